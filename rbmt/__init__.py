@@ -1,0 +1,1 @@
+"""Retrieval-based machine translation, after Mansjur (2011)."""

@@ -1,0 +1,1 @@
+"""Rerunning the thesis: data, experiments, claims and the book."""
