@@ -1,0 +1,116 @@
+"""Gaussian mixtures with diagonal or full covariances, and their EM updates."""
+
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.cluster import KMeans
+
+
+class Mixture(NamedTuple):
+    """K weights, K x D means, and K x D variances or K x D x D covariances."""
+
+    weights: np.ndarray
+    means: np.ndarray
+    covariances: np.ndarray
+
+    @property
+    def full(self) -> bool:
+        return self.covariances.ndim == 3
+
+
+def log_components(X: np.ndarray, mixture: Mixture) -> np.ndarray:
+    """The log of weight times density, one row per sample, one column per component."""
+    weights, means, covariances = mixture
+    if mixture.full:
+        roots = np.linalg.cholesky(covariances)
+        z = (X - means[:, None]) @ np.linalg.inv(roots).mT
+        squares = (z**2).sum(axis=2).T
+        log_det = 2 * np.log(roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
+    else:
+        scaled = means / covariances
+        squares = X**2 @ (1 / covariances).T - X @ (2 * scaled).T
+        squares += (means * scaled).sum(axis=1)
+        log_det = np.log(covariances).sum(axis=1)
+    return np.log(weights) - (squares + (log_det + X.shape[1] * np.log(2 * np.pi))) / 2
+
+
+def log_density(X: np.ndarray, mixture: Mixture) -> np.ndarray:
+    """The mixture's log density at each sample."""
+    return np.logaddexp.reduce(log_components(X, mixture), axis=1)
+
+
+def responsibilities(X: np.ndarray, mixture: Mixture) -> tuple[np.ndarray, np.ndarray]:
+    """The E step: each component's share of each sample, and the log densities."""
+    joint = log_components(X, mixture)
+    total = np.logaddexp.reduce(joint, axis=1)
+    return np.exp(joint - total[:, None]), total
+
+
+def maximise(
+    X: np.ndarray,
+    shares: np.ndarray,
+    floor: float,
+    full: bool = False,
+) -> Mixture:
+    """Equations 45-47, the M step, for each column of shares."""
+    mass = shares.sum(axis=0) + 1e-12
+    alpha = mass / len(X)
+    r = (shares / mass).T
+    mu = r @ X
+    if not full:
+        variances = r @ X**2 - mu**2
+        return Mixture(alpha, mu, np.maximum(variances, floor))
+    offsets = X - mu[:, None]
+    sigma = (r[:, :, None] * offsets).mT @ offsets
+    return Mixture(alpha, mu, floor_eigenvalues(sigma, floor))
+
+
+def floor_eigenvalues(covariances: np.ndarray, floor: float) -> np.ndarray:
+    """Raise the variance along every direction to at least `floor`.
+
+    Unlike adding a ridge, this solves the constrained M step exactly, so EM still
+    never lowers the likelihood.
+    """
+    values, vectors = np.linalg.eigh(covariances)
+    return vectors * np.maximum(values, floor)[:, None] @ vectors.mT
+
+
+def em(
+    X: np.ndarray,
+    mixture: Mixture,
+    floor: float,
+    max_iter: int = 100,
+    tol: float = 1e-3,
+) -> Mixture:
+    """Run EM until the mean log likelihood gains less than `tol`."""
+    previous = -np.inf
+    for _ in range(max_iter):
+        shares, log_p = responsibilities(X, mixture)
+        likelihood = log_p.sum() / len(X)
+        if likelihood - previous < tol:
+            break
+        previous = likelihood
+        mixture = maximise(X, shares, floor, mixture.full)
+    return mixture
+
+
+def kmeans_mixture(
+    X: np.ndarray,
+    n_components: int,
+    floor: float,
+    full: bool = False,
+    random_state: int | np.random.RandomState | None = None,
+) -> Mixture:
+    """EM from a k-means start, with no more components than distinct rows."""
+    k = min(n_components, len(np.unique(X, axis=0)))
+    if k == 1:
+        return maximise(X, np.ones((len(X), 1)), floor, full)
+    labels = KMeans(k, n_init=1, random_state=random_state).fit(X).labels_
+    return em(X, maximise(X, np.eye(k)[labels], floor, full), floor)
+
+
+def free_parameters(mixture: Mixture) -> int:
+    """Means, covariances, and weights that sum to 1."""
+    k, D = mixture.means.shape
+    spread = D * (D + 1) // 2 if mixture.full else D
+    return k * (D + spread + 1) - 1

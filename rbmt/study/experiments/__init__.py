@@ -1,0 +1,1 @@
+"""One module per experiment: a seed and a profile in, tidy tables out."""
