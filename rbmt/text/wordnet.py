@@ -1,0 +1,140 @@
+"""WordNet 3.0 without its glosses, read from the table in ``data/wordnet``.
+
+A synset is an integer. Words are lower-case, with spaces inside phrases.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Mapping
+from functools import cache
+
+import numpy as np
+
+from rbmt.paths import DATA
+
+TABLE = DATA / "wordnet" / "wordnet.npz"
+PARTS_OF_SPEECH = "nvar"  # noun, verb, adjective, adverb
+RELATED = ("hypernym", "similar", "derivation", "pertainym")
+LINK_KINDS = (*RELATED, "antonym")
+MAX_DEPTH = {"n": 19, "v": 13}
+ROOT = -1  # stands above the verbs, which form several hundred separate trees
+
+# WordNet's rules of detachment, as "ending>replacement".
+_ENDINGS = {
+    "n": "s> ses>s ves>f xes>x zes>z ches>ch shes>sh men>man ies>y",
+    "v": "s> ies>y es>e es> ed>e ed> ing>e ing>",
+    "a": "er> est> er>e est>e",
+    "r": "",
+}
+_RULES = {pos: [r.split(">") for r in rules.split()] for pos, rules in _ENDINGS.items()}
+
+
+class _Rows:
+    """Integer lists of unequal length, stored end to end."""
+
+    def __init__(self, table: Mapping[str, np.ndarray], name: str) -> None:
+        self._values = table[name]
+        self._starts = np.append(0, np.cumsum(table[f"{name}_lengths"], dtype=int))
+
+    def __getitem__(self, row: int) -> list:
+        return self._values[self._starts[row] : self._starts[row + 1]].tolist()
+
+
+class WordNet:
+    """Look-ups in the compact table; get the shared instance from `load`."""
+
+    def __init__(self, table: Mapping[str, np.ndarray]) -> None:
+        self._words = table["words"].tobytes().decode().split("\n")
+        self._pos_ends = table["pos_ends"].tolist()
+        self._senses = _Rows(table, "senses")
+        self._lemmas = _Rows(table, "lemmas")
+        self._links = _Rows(table, "links")
+        self._antonyms = _Rows(table, "antonyms")
+        lines = table["exceptions"].tobytes().decode().split("\n")
+        rows = (line.split("\t") for line in lines)
+        self._exceptions = {(pos, form): bases for pos, form, *bases in rows}
+
+    def pos(self, synset: int) -> str:
+        """The part of speech: "n", "v", "a" or "r"."""
+        return PARTS_OF_SPEECH[bisect_right(self._pos_ends, synset)]
+
+    def base_forms(self, word: str, pos: str = PARTS_OF_SPEECH) -> list[str]:
+        """The dictionary forms of a word: "mice" gives "mouse"."""
+        return list(dict.fromkeys(self._words[w] for w, _ in self._look_up(word, pos)))
+
+    def senses(
+        self, word: str, pos: str = PARTS_OF_SPEECH, top: int | None = None
+    ) -> list[int]:
+        """The synsets of a possibly inflected word, commonest first.
+
+        At most `top` are kept for each dictionary form and part of speech.
+        """
+        found = (s for _, synsets in self._look_up(word, pos) for s in synsets[:top])
+        return list(dict.fromkeys(found))
+
+    def lemmas(self, synset: int) -> list[str]:
+        """The words and phrases that share this sense."""
+        return [self._words[w] for w in self._lemmas[synset]]
+
+    def links(
+        self, synset: int, kinds: Collection[str] = RELATED
+    ) -> list[tuple[str, int]]:
+        """The (kind, synset) pairs one hop away; antonyms only if asked for."""
+        pairs = (divmod(link, len(LINK_KINDS)) for link in self._links[synset])
+        return [(LINK_KINDS[k], to) for to, k in pairs if LINK_KINDS[k] in kinds]
+
+    def synonyms(self, word: str, top: int | None = None) -> set[str]:
+        """The other words that share one of this word's senses."""
+        shared = {w for s in self.senses(word, top=top) for w in self.lemmas(s)}
+        return shared - set(self.base_forms(word))
+
+    def antonyms(self, word: str, pos: str = PARTS_OF_SPEECH) -> set[str]:
+        """The direct opposites of a word, in any of its senses."""
+        return {
+            self._words[opposite]
+            for w, synsets in self._look_up(word, pos)
+            for synset, opposite in self._antonyms[w]
+            if synset in synsets
+        }
+
+    def ancestors(self, synset: int) -> dict[int, int]:
+        """The fewest hops up to each synset above this one, itself included."""
+        hops = {synset: 0}
+        queue = [synset]
+        for below in queue:
+            for _, above in self.links(below, ["hypernym"]):
+                if above not in hops:
+                    hops[above] = hops[below] + 1
+                    queue.append(above)
+        if self.pos(synset) == "v":
+            hops[ROOT] = max(hops.values()) + 1
+        return hops
+
+    def path_length(self, first: int, second: int) -> float:
+        """Nodes on the shortest path via a common ancestor; infinite if none."""
+        up, down = self.ancestors(first), self.ancestors(second)
+        return 1 + min((up[s] + down[s] for s in up if s in down), default=np.inf)
+
+    def _look_up(self, word: str, parts: str) -> list[tuple[int, list[int]]]:
+        """(Dictionary form, its synsets) for each reading of a surface word."""
+        word = word.lower().replace("_", " ")
+        readings = []
+        for pos in parts:
+            bases = self._exceptions.get((pos, word)) or [
+                word.removesuffix(ending) + replacement
+                for ending, replacement in _RULES[pos]
+                if word.endswith(ending)
+            ]
+            for form in dict.fromkeys([word, *bases]):
+                w = bisect_left(self._words, form)
+                if self._words[w : w + 1] == [form]:
+                    readings.append(
+                        (w, [s for s in self._senses[w] if self.pos(s) == pos])
+                    )
+        return [(w, synsets) for w, synsets in readings if synsets]
+
+
+@cache
+def load() -> WordNet:
+    """The WordNet that ships with the package, read once."""
+    with np.load(TABLE, allow_pickle=False) as table:
+        return WordNet(table)
