@@ -1,0 +1,105 @@
+"""Run an experiment's independent jobs: in parallel, with progress, once."""
+
+import inspect
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import joblib
+import pooch
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from rbmt.study import fingerprint, provenance
+
+Result = TypeVar("Result")
+Value = TypeVar("Value")
+
+PROFILES = ("quick", "full")
+PROGRESS = re.compile(r".*: \d+/\d+ jobs")
+CONNECT_SECONDS = 5
+
+
+def by_profile(profile: str, quick: Value, full: Value) -> Value:
+    """The value of a setting under a profile."""
+    if profile not in PROFILES:
+        raise ValueError(f"profile must be 'quick' or 'full', not {profile!r}")
+    return quick if profile == "quick" else full
+
+
+def run(
+    function: Callable[..., Result],
+    tasks: Iterable[Mapping[str, Any]],
+    description: str,
+) -> list[Result]:
+    """``[function(**task) for task in tasks]``, for a pure module-level function.
+
+    Each result is stored as it arrives, so an interrupted run resumes. The tasks
+    carry their own data and seeds: a worker may be on another machine.
+    """
+    tasks = list(tasks)
+    folder = _cache_folder(function)
+    files = [folder / joblib.hash(dict(task)) for task in tasks]
+    pending = [index for index, file in enumerate(files) if not file.exists()]
+    provenance.jobs.update(run=len(pending), cached=len(tasks) - len(pending))
+    if pending:
+        calls = (joblib.delayed(_call)(function, tasks[i], i) for i in pending)
+        with _workers():
+            finished = joblib.Parallel(return_as="generator_unordered")(calls)
+            layout = "{desc}: {n}/{total} jobs"
+            bar = tqdm(finished, description, len(pending), False, bar_format=layout)
+            for index, result in bar:
+                partial = files[index].with_suffix(f".{os.getpid()}")
+                joblib.dump(result, partial)
+                partial.replace(files[index])
+    return [joblib.load(file) for file in files]
+
+
+def connect(address: str) -> Any:
+    """A client of the Dask scheduler at this address."""
+    try:
+        from distributed import Client
+    except ModuleNotFoundError:
+        raise ValueError('a scheduler needs Dask: pip install ".[dask]"') from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise ValueError(f"no Dask scheduler answers at {address}") from error
+    try:
+        client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+    except TimeoutError:
+        client.close()
+        raise ValueError(f"the Dask scheduler at {address} has no workers") from None
+    return client
+
+
+@contextmanager
+def _workers() -> Iterator[None]:
+    if address := os.environ.get("RBMT_SCHEDULER"):
+        # Sent with each task, not scattered: Dask cannot remake scattered data
+        # when the worker that holds it dies.
+        with connect(address), joblib.parallel_config("dask", n_jobs=-1):
+            yield
+    else:
+        with joblib.parallel_config(n_jobs=int(os.environ.get("RBMT_JOBS", -1))):
+            yield
+
+
+def _call(
+    function: Callable[..., Result], task: Mapping[str, Any], index: int
+) -> tuple[int, Result]:
+    # One thread everywhere, so that sums round alike on any number of workers.
+    with threadpool_limits(1):
+        return index, function(**task)
+
+
+def _cache_folder(function: Callable[..., Any]) -> Path:
+    root = Path(os.environ.get("RBMT_CACHE") or pooch.os_cache("rbmt") / "results")
+    source = Path(inspect.getfile(function)).read_text(encoding="utf-8")
+    name = f"{function.__module__}.{function.__name__}"
+    folder = root / f"{name}-{fingerprint.of_code(source)[:16]}"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
