@@ -1,0 +1,151 @@
+"""The vector-space and language-model rankers, on sparse term counts."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+from scipy.special import expit, log_expit, logit
+from sklearn.base import BaseEstimator
+from sklearn.preprocessing import normalize
+from sklearn.utils.validation import check_array, check_is_fitted
+
+from rbmt.retrieval.measures import Array
+
+Matrix = Any  # a SciPy sparse matrix, or anything that NumPy reads as a 2-D array
+
+
+def as_counts(counts: Matrix, n_terms: int | None = None) -> sparse.csr_array:
+    """A checked sparse copy of a texts x terms matrix."""
+    checked = check_array(counts, accept_sparse="csr", ensure_non_negative=True)
+    matrix = sparse.csr_array(checked, dtype=float, copy=True)
+    if n_terms is not None and matrix.shape[1] != n_terms:
+        raise ValueError(
+            f"The queries have {matrix.shape[1]} terms and the documents {n_terms}: "
+            "count both with one vocabulary."
+        )
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def maximum_likelihood(counts: Matrix) -> Matrix:
+    """Each term's share of its document (equation 83)."""
+    return normalize(counts, norm="l1")
+
+
+def jelinek_mercer(own: Array, background: Array, lam: float) -> Array:
+    """A document's model mixed with the background (equation 84)."""
+    return lam * own + (1 - lam) * background
+
+
+def log_likelihood(query: Array, model: Array) -> Array:
+    """The log of equations 85 and 87, from the query's counts."""
+    return np.log(model) @ query
+
+
+def log_likelihood_slope(
+    query: Array,
+    own: Array,
+    background: Array,
+    lam: float,
+) -> Array:
+    """d log b / d lambda (equation 97, second line)."""
+    model = jelinek_mercer(own, background, lam)
+    return ((own - background) / model) @ query
+
+
+def ranking(scores: Array) -> NDArray[np.intp]:
+    """Documents by falling score (equation 86); ties keep order."""
+    return np.argsort(-scores, axis=-1, kind="stable")
+
+
+class VectorSpaceRanker(BaseEstimator):
+    """Ranks documents by the cosine between tf-idf vectors."""
+
+    def fit(self, counts: Matrix) -> Self:
+        """Index a documents x terms matrix of counts."""
+        counts = as_counts(counts)
+        holders = (counts > 0).sum(axis=0)
+        self.idf_ = (holders > 0) * np.log(counts.shape[0] / np.maximum(holders, 1))
+        self.postings_ = self._vectors(counts).T.tocsr()
+        return self
+
+    def scores(self, queries: Matrix) -> Array:
+        """The cosine of every query (rows) with every document (columns)."""
+        check_is_fitted(self)
+        queries = as_counts(queries, len(self.idf_))
+        return (self._vectors(queries) @ self.postings_).toarray()
+
+    def _vectors(self, counts: Matrix) -> Matrix:
+        return normalize(counts @ sparse.diags_array(self.idf_))
+
+
+class JelinekMercerRanker(BaseEstimator):
+    """Ranks documents by the likelihood of the query (equations 83-87).
+
+    `lam` is the weight of a document's own model: one number, or one for each
+    document. `background` holds a weight for each term, and is by default the
+    term's count in the collection. Query terms of weight zero are skipped.
+    """
+
+    def __init__(self, lam: ArrayLike = 0.5, background: ArrayLike | None = None):
+        self.lam = lam
+        self.background = background
+
+    def fit(self, counts: Matrix) -> Self:
+        """Index a documents x terms matrix of counts."""
+        counts = as_counts(counts)
+        lam = np.asarray(self.lam, dtype=float)
+        if lam.shape not in {(), counts.shape[:1]} or not np.all((lam > 0) & (lam < 1)):
+            raise ValueError(
+                "lam must lie strictly between 0 and 1, and be one number "
+                f"or one for each of the {counts.shape[0]} documents."
+            )
+        self.logits_ = np.full(counts.shape[0], logit(lam))
+        self.background_ = self._background(counts.sum(axis=0))
+        # One row per term, so that a query reads only the rows of its own terms.
+        self.ratios_ = maximum_likelihood(counts).T.tocsr()
+        self.ratios_.data /= np.repeat(self.background_, np.diff(self.ratios_.indptr))
+        return self
+
+    @property
+    def lambdas_(self) -> Array:
+        """The weight of each document's own model."""
+        return expit(self.logits_)
+
+    def scores(self, queries: Matrix) -> Array:
+        """log P(query | document), with queries in rows and documents in columns."""
+        queries, ratios, background = self._postings(queries)
+        ratios.data = np.log1p(np.exp(self.logits_)[ratios.indices] * ratios.data)
+        scores = (queries @ ratios).toarray()
+        scores += np.outer(queries.sum(axis=1), log_expit(-self.logits_))
+        scores += (queries @ np.log(background))[:, None]
+        return scores
+
+    def slopes(self, queries: Matrix) -> Array:
+        """The derivative of each score by its document's logit of lambda."""
+        queries, ratios, _ = self._postings(queries)
+        odds = np.exp(self.logits_)[ratios.indices] * ratios.data
+        ratios.data = odds / (1 + odds)
+        explained = (queries @ ratios).toarray()
+        return explained - np.outer(queries.sum(axis=1), self.lambdas_)
+
+    def _postings(self, queries: Matrix) -> tuple[Matrix, Matrix, Array]:
+        """Queries, ratios and background, cut down to the known terms in use."""
+        check_is_fitted(self)
+        queries = as_counts(queries, len(self.background_))
+        terms = np.unique(queries.indices)
+        terms = terms[self.background_[terms] > 0]
+        return queries[:, terms], self.ratios_[terms], self.background_[terms]
+
+    def _background(self, totals: Array) -> Array:
+        weights = totals if self.background is None else self.background
+        weights = np.asarray(weights, dtype=float)
+        if weights.shape != totals.shape:
+            raise ValueError(f"background must have {len(totals)} weights, one a term.")
+        if not np.all(np.isfinite(weights) & (weights >= 0)):
+            raise ValueError("background must be finite and not negative.")
+        if not weights[totals > 0].all():
+            raise ValueError("background must be positive for every term in use.")
+        return weights / (weights.sum() or 1)
