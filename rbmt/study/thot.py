@@ -1,0 +1,45 @@
+"""The phrase-based statistical baseline of section 4.3, built with Thot."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from machine.corpora import DictionaryTextCorpus, MemoryText, TextRow
+from machine.translation.thot import (
+    ThotSmtModel,
+    ThotSmtModelTrainer,
+    ThotSmtParameters,
+)
+
+from rbmt.study.datasets import Labelled
+from rbmt.text.tokens import tokenize
+
+# On hotel validation sentences this aligner scores a little above Thot's HMM.
+ALIGNER = "fast_align"
+
+
+def translate(train: Labelled, queries: Sequence[str], phrase_length: int) -> list[str]:
+    """Train on sentences and their targets, then translate the queries.
+
+    The decoder uses source phrases of at most `phrase_length` words. The trainer
+    tunes the model's weights on a tenth of the pairs, then adds those pairs too.
+    """
+    pairs = _corpus(train.sentences).align_rows(_corpus(train.labels))
+    with tempfile.TemporaryDirectory() as folder:
+        parameters = ThotSmtParameters(
+            translation_model_filename_prefix=str(Path(folder, "tm", "phrases")),
+            language_model_filename_prefix=str(Path(folder, "lm", "target")),
+            model_a=phrase_length,
+            model_w=10,  # translations kept for each phrase
+            model_e=5,  # how far a phrase's length may change
+        )
+        with ThotSmtModelTrainer(ALIGNER, pairs, parameters) as trainer:
+            trainer.train()
+            trainer.save()
+        with ThotSmtModel(ALIGNER, trainer.parameters) as model:
+            return [model.translate(tokenize(query)).translation for query in queries]
+
+
+def _corpus(sentences: Sequence[str]) -> DictionaryTextCorpus:
+    rows = [TextRow("pairs", n, tokenize(each)) for n, each in enumerate(sentences)]
+    return DictionaryTextCorpus(MemoryText("pairs", rows))

@@ -1,0 +1,60 @@
+import pytest
+import sacrebleu
+from scipy import stats
+
+from rbmt.study import scoring
+from rbmt.study.datasets import Labelled
+
+REFERENCES = [
+    "saya ingin kamar yang lebih murah",
+    "saya ingin kamar yang lebih luas",
+    "di mana saya bisa memarkir mobil",
+    "tolong panggilkan taksi",
+]
+OUTPUTS = [REFERENCES[0], REFERENCES[0], REFERENCES[2], "tolong taksi"]
+
+
+def table(outputs, references=REFERENCES):
+    test = Labelled([f"query {n}" for n in range(len(references))], references)
+    return scoring.answers(test, outputs, data="Hotel")
+
+
+def test_scores_equal_sacrebleus():
+    bleu = sacrebleu.corpus_bleu(OUTPUTS, [REFERENCES]).score
+    chrf = sacrebleu.corpus_chrf(OUTPUTS, [REFERENCES]).score
+    for metric, expected in {"BLEU": bleu, "chrF": chrf, "accuracy": 50}.items():
+        found = scoring.score(table(OUTPUTS), metric)
+        assert found.mean == pytest.approx(expected)
+        assert 0 <= found.low < found.mean < found.high <= 100 + 1e-9
+
+
+@pytest.mark.parametrize("metric", ["BLEU", "chrF", "accuracy"])
+def test_case_and_punctuation_cost_nothing(metric):
+    dressed = [f"{reference.capitalize()}." for reference in REFERENCES]
+    assert scoring.score(table(dressed), metric).mean == pytest.approx(100)
+
+
+@pytest.mark.parametrize("metric", ["BLEU", "accuracy"])
+def test_repeating_the_queries_does_not_narrow_an_interval(metric):
+    once = scoring.score(table(OUTPUTS), metric)
+    repeated = scoring.score(table(OUTPUTS * 5, REFERENCES * 5), metric)
+    assert (repeated.low, repeated.high) == pytest.approx((once.low, once.high))
+
+
+def test_gains_are_paired():
+    found = scoring.gain(table(REFERENCES), table(OUTPUTS))
+    expected = stats.ttest_rel([100] * 4, [100, 0, 100, 0]).confidence_interval()
+    assert (found.low, found.high) == pytest.approx(expected)
+    nothing = scoring.gain(table(OUTPUTS), table(OUTPUTS), "BLEU")
+    assert (nothing.low, nothing.high) == (0, 0)
+
+
+def test_a_gain_needs_the_same_test_set():
+    with pytest.raises(ValueError, match="same references"):
+        scoring.gain(table(OUTPUTS), table(OUTPUTS[:3], REFERENCES[:3]))
+
+
+def test_the_oracle_is_the_first_choice_for_lists_of_one():
+    lists, references = [["a", "b"], ["c", "d"], ["e", "f"]], ["b", "c", "z"]
+    assert scoring.oracle([each[:1] for each in lists], references) == ["a", "c", "e"]
+    assert scoring.oracle(lists, references) == ["b", "c", "e"]
