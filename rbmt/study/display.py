@@ -77,6 +77,7 @@ def table(
     )
     # Only headings may hold mathematics: a dollar sign in the data stays one.
     head, rows = html.split("<tbody>")
+    rows = re.sub(r"<td>(?=[-+\u2212]?\d[^<]{0,28}</td>)", '<td class="value">', rows)
     body = (
         f'<div class="scroll" tabindex="0">{_with_math(head)}'
         f'<tbody class="mathjax_ignore">{rows}</div>'

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -46,15 +47,18 @@ def run(
     pending = [index for index, file in enumerate(files) if not file.exists()]
     provenance.jobs.update(run=len(pending), cached=len(tasks) - len(pending))
     if pending:
-        calls = (joblib.delayed(_call)(function, tasks[i], i) for i in pending)
+        # Bound, not passed: joblib would scatter large arguments, and Dask cannot
+        # remake scattered data when the worker that holds it dies.
+        bound = (partial(_call, function, tasks[i], i) for i in pending)
+        calls = (joblib.delayed(call)() for call in bound)
         with _workers():
             finished = joblib.Parallel(return_as="generator_unordered")(calls)
             layout = "{desc}: {n}/{total} jobs"
             bar = tqdm(finished, description, len(pending), False, bar_format=layout)
             for index, result in bar:
-                partial = files[index].with_suffix(f".{os.getpid()}")
-                joblib.dump(result, partial)
-                partial.replace(files[index])
+                draft = files[index].with_suffix(f".{os.getpid()}")
+                joblib.dump(result, draft)
+                draft.replace(files[index])
     return [joblib.load(file) for file in files]
 
 
@@ -79,12 +83,11 @@ def connect(address: str) -> Any:
 @contextmanager
 def _workers() -> Iterator[None]:
     if address := os.environ.get("RBMT_SCHEDULER"):
-        # Sent with each task, not scattered: Dask cannot remake scattered data
-        # when the worker that holds it dies.
         with connect(address), joblib.parallel_config("dask", n_jobs=-1):
             yield
     else:
-        with joblib.parallel_config(n_jobs=int(os.environ.get("RBMT_JOBS", -1))):
+        workers = int(os.environ.get("RBMT_JOBS", -1))
+        with joblib.parallel_config(n_jobs=workers, max_nbytes=None):
             yield
 
 

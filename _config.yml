@@ -1,0 +1,37 @@
+title: "rbmt: a companion to Mansjur's thesis"
+author: the rbmt maintainers
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [".*", "book/errata/*"]
+execute:
+  execute_notebooks: "off" # papermill has run them
+parse:
+  myst_enable_extensions: [colon_fence, deflist, dollarmath]
+html:
+  extra_footer: >-
+    <p>An independent companion: the thesis's author has neither written nor endorsed it.</p>
+sphinx:
+  extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc, sphinx.ext.napoleon]
+  local_extensions: {companion: book/_ext}
+  recursive_update: true
+  config:
+    autodoc_member_order: bysource
+    autodoc_typehints: none
+    html_context: {default_mode: auto}
+    html_favicon: book/_static/favicon.svg
+    html_static_path: [book/_static]
+    html_css_files: [companion.css]
+    html_js_files: [equations.js]
+    html_theme_options:
+      navbar_persistent: [] # the phone menu does not open otherwise
+      secondary_sidebar_items: []
+    math_numfig: false
+    mathjax3_config:
+      tex: {packages: {"[-]": [noundefined]}} # a misspelt macro is an error
+    myst_heading_anchors: 3
+    napoleon_use_ivar: true
+    napoleon_use_param: false
+    napoleon_use_rtype: false
+    nb_merge_streams: true
+    nb_render_markdown_format: myst
+    nitpick_ignore_regex: [["py:.*", ".*"]]
