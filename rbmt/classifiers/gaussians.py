@@ -49,7 +49,7 @@ def responsibilities(X: np.ndarray, mixture: Mixture) -> tuple[np.ndarray, np.nd
 def maximise(
     X: np.ndarray,
     shares: np.ndarray,
-    floor: float,
+    floor: float | np.ndarray,
     full: bool = False,
 ) -> Mixture:
     """Equations 45-47, the M step, for each column of shares."""
@@ -65,7 +65,7 @@ def maximise(
     return Mixture(alpha, mu, floor_eigenvalues(sigma, floor))
 
 
-def floor_eigenvalues(covariances: np.ndarray, floor: float) -> np.ndarray:
+def floor_eigenvalues(covariances: np.ndarray, floor: float | np.ndarray) -> np.ndarray:
     """Raise the variance along every direction to at least `floor`.
 
     Unlike adding a ridge, this solves the constrained M step exactly, so EM still
@@ -78,7 +78,7 @@ def floor_eigenvalues(covariances: np.ndarray, floor: float) -> np.ndarray:
 def em(
     X: np.ndarray,
     mixture: Mixture,
-    floor: float,
+    floor: float | np.ndarray,
     max_iter: int = 100,
     tol: float = 1e-3,
 ) -> Mixture:
@@ -97,7 +97,7 @@ def em(
 def kmeans_mixture(
     X: np.ndarray,
     n_components: int,
-    floor: float,
+    floor: float | np.ndarray,
     full: bool = False,
     random_state: int | np.random.RandomState | None = None,
 ) -> Mixture:

@@ -1,0 +1,154 @@
+"""The empirical mixture model: kernel bandwidths learned from errors (section 2.1)."""
+
+from collections.abc import Iterator
+from numbers import Integral, Real
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import check_random_state
+
+from rbmt.classifiers.bandwidths import starting_bandwidths
+from rbmt.classifiers.density import DensityClassifier, check_number, check_option
+from rbmt.classifiers.kernels import (
+    leave_one_out,
+    log_parzen_blocked,
+    weighted_gradient,
+)
+from rbmt.classifiers.mce import descend, score_gradient, step_sizes
+
+
+def share(gradient: np.ndarray, sharing: float) -> np.ndarray:
+    """Equation 22 with U = I + sharing x (mean over the rows)."""
+    return gradient + sharing * gradient.mean(axis=0)
+
+
+class EmpiricalMixtureClassifier(DensityClassifier):
+    """A kernel density classifier with a bandwidth per training sample and feature.
+
+    Features are standardised internally. An epoch takes time quadratic in the number
+    of samples; memory is linear in it. ``widen=1, sharing=0, batch_size=1`` is the
+    thesis's own update.
+
+    Parameters
+    ----------
+    bandwidth : {"rot", "mlcv", "nne"}
+        The start: rule of thumb, likelihood cross-validation or nearest neighbours.
+    epochs : int
+        Passes of corrective learning. 0 gives plain kernel density estimation.
+    step : float
+        The first epoch's step; later ones fall evenly towards zero.
+    eta, xi, alpha : float
+        The rivals' sharpness and the loss's slope and shift (equations 32 and 33).
+    widen : float
+        Learning starts from this multiple of the conventional bandwidths.
+    sharing : float
+        How far each kernel also follows the mean gradient of all kernels.
+    batch_size : int
+        Samples whose gradients are summed into one step.
+    floor : float
+        The smallest bandwidth, in standard deviations of the feature.
+    priors : bool
+        Weigh classes by their frequency. Equation 34 as printed does not.
+    random_state : int, RandomState or None
+        Seeds the order in which samples are presented.
+
+    Attributes
+    ----------
+    centres_, bandwidths_ : ndarray of shape (n_samples, len(features_))
+        The kernels, in standardised units and sorted by class.
+    centre_classes_ : ndarray of shape (n_samples,)
+        Each kernel's index into ``classes_``.
+    features_ : ndarray
+        The columns used: those that vary in training.
+    """
+
+    def __init__(
+        self,
+        bandwidth: str = "rot",
+        epochs: int = 25,
+        *,
+        step: float = 4.0,
+        eta: float = 4.0,
+        xi: float = 0.25,
+        alpha: float = 0.0,
+        widen: float = 2.0,
+        sharing: float = 1.0,
+        batch_size: int = 64,
+        floor: float = 0.1,
+        priors: bool = True,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.bandwidth = bandwidth
+        self.epochs = epochs
+        self.step = step
+        self.eta = eta
+        self.xi = xi
+        self.alpha = alpha
+        self.widen = widen
+        self.sharing = sharing
+        self.batch_size = batch_size
+        self.floor = floor
+        self.priors = priors
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Set the starting bandwidths and correct them for ``epochs`` passes."""
+        for _ in self.staged_fit(X, y):
+            pass
+        return self
+
+    def staged_fit(self, X: ArrayLike, y: ArrayLike) -> Iterator[int]:
+        """Fit, pausing with a usable model after each epoch, from 0 to ``epochs``."""
+        self._check_parameters()
+        Z, index = self._prepare(X, y)
+        if not self.priors:
+            self.log_priors_ = np.full(len(self.classes_), -np.log(len(self.classes_)))
+        order = np.argsort(index, kind="stable")
+        self.centres_, self.centre_classes_ = Z[order], index[order]
+        self.bandwidths_ = np.vstack(
+            [
+                starting_bandwidths(Z[index == m], self.bandwidth, self.floor)
+                for m in range(len(self.classes_))
+            ]
+        )
+        yield 0
+
+        rng = check_random_state(self.random_state)
+        # A sample alone in its class has no score once its own kernel is left out.
+        learners = np.flatnonzero(np.bincount(index)[self.centre_classes_] > 1)
+        log_h = np.log(self.widen * self.bandwidths_)
+        for epoch, step in enumerate(step_sizes(self.step, self.epochs), start=1):
+            shuffled = rng.permutation(learners)
+            for start in range(0, len(shuffled), self.batch_size):
+                gradient = self._gradient(shuffled[start:][: self.batch_size], log_h)
+                # z^2 is unbounded: without a limit one outlier can wreck a kernel.
+                log_h = descend(log_h, share(gradient, self.sharing), step, limit=1)
+                log_h = np.maximum(log_h, np.log(self.floor))
+            self.bandwidths_ = np.exp(log_h)
+            yield epoch
+
+    def _gradient(self, batch: np.ndarray, log_h: np.ndarray) -> np.ndarray:
+        """Equations 36-38 chained: the batch's summed loss by each log bandwidth."""
+        X, y = self.centres_, self.centre_classes_
+        log_f, shares = leave_one_out(batch, X, y, log_h)
+        g = log_f + self.log_priors_
+        slopes = score_gradient(g, y[batch], self.eta, self.xi, self.alpha)
+        shares *= slopes.repeat(np.bincount(y), axis=1)
+        return weighted_gradient(X[batch], shares, X, log_h)
+
+    def _log_densities(self, Z: np.ndarray) -> np.ndarray:
+        members = (self.centre_classes_ == m for m in range(len(self.classes_)))
+        X, h = self.centres_, self.bandwidths_
+        return np.column_stack([log_parzen_blocked(Z, X[m], h[m]) for m in members])
+
+    def _check_parameters(self) -> None:
+        check_option("bandwidth", self.bandwidth, "rot", "mlcv", "nne")
+        check_number("epochs", self.epochs, Integral, at_least=0)
+        check_number("batch_size", self.batch_size, Integral, at_least=1)
+        check_number("sharing", self.sharing, Real, at_least=0)
+        check_number("alpha", self.alpha, Real)
+        # Below this, expanding the square in the blocked kernel loses its digits.
+        check_number("floor", self.floor, Real, at_least=1e-4)
+        for name in ("step", "eta", "xi", "widen"):
+            check_number(name, getattr(self, name), Real, above=0)

@@ -1,0 +1,203 @@
+"""Gaussian mixture classifiers that choose their own size (section 2.2)."""
+
+from functools import partial
+from numbers import Integral, Real
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import check_random_state
+
+from rbmt.classifiers.density import DensityClassifier, check_number, check_option
+from rbmt.classifiers.gaussians import (
+    Mixture,
+    floor_eigenvalues,
+    free_parameters,
+    kmeans_mixture,
+    log_density,
+    responsibilities,
+)
+from rbmt.classifiers.mce import decide, score_gradient, smooth_error
+from rbmt.classifiers.selection import Score, best_mixture, bic, dic, grow, is_supported
+
+
+def class_scores(X: np.ndarray, mixtures: list[Mixture]) -> np.ndarray:
+    """The log density of each row under each class's mixture."""
+    return np.column_stack([log_density(X, mixture) for mixture in mixtures])
+
+
+def nudge(X: np.ndarray, mixture: Mixture, pull: np.ndarray, floor: float) -> Mixture:
+    """Equation 22 for a mixture: climb the sum of pull x log density.
+
+    U undoes each component's covariance, so the step needs no matrix inverse and
+    reads like an M step with signed weights.
+    """
+    weights, means, covariances = mixture
+    r = responsibilities(X, mixture)[0].T * pull
+    mass = r.sum(axis=1)
+    offsets = X - means[:, None]
+    weighted = r[:, :, None] * offsets
+    if mixture.full:
+        change = weighted.mT @ offsets - mass[:, None, None] * covariances
+        covariances = floor_eigenvalues(covariances + change, floor)
+    else:
+        change = (weighted * offsets).sum(axis=1) - mass[:, None] * covariances
+        covariances = np.maximum(covariances + change, floor)
+    weights = weights * np.exp(mass - weights * mass.sum())
+    return Mixture(weights / weights.sum(), means + weighted.sum(axis=1), covariances)
+
+
+def refine(
+    X: np.ndarray,
+    y: np.ndarray,
+    mixtures: list[Mixture],
+    epochs: int,
+    floor: float,
+    eta: float = 4.0,
+    xi: float = 0.5,
+) -> list[Mixture]:
+    """Lower the smooth error (equation 20), halving any step that would raise it."""
+    log_priors = np.log(np.bincount(y) / len(y))
+    g = class_scores(X, mixtures) + log_priors
+    step = 4.0
+    for _ in range(epochs):
+        pulls = -step * score_gradient(g, y, eta, xi).T / len(y)
+        moved = [nudge(X, m, p, floor) for m, p in zip(mixtures, pulls, strict=True)]
+        trial = class_scores(X, moved) + log_priors
+        if smooth_error(trial, y, eta, xi) < smooth_error(g, y, eta, xi):
+            mixtures, g = moved, trial
+        else:
+            step /= 2
+    return mixtures
+
+
+class IncrementalMixtureClassifier(DensityClassifier):
+    """One Gaussian mixture per class, its size chosen by an information criterion.
+
+    Features are standardised internally. DIC has no real penalty on size, so a cap on
+    the number of components is chosen by cross-validation, and the criterion picks
+    each class's mixture under that cap.
+
+    Parameters
+    ----------
+    criterion : {"dic", "bic"}
+        Equation 42 or 41.
+    growth : {"incremental", "kmeans"}
+        Algorithm 2, or a fresh k-means start and EM for each size.
+    covariance_type : {"diag", "full"}
+        The shape of each component.
+    max_components, n_candidates : int
+        K and P of Algorithm 2.
+    cv : int or None
+        Folds for choosing the cap. None leaves the size to the criterion alone.
+    beta : float
+        The weight of the criterion's second term.
+    floor : float
+        The smallest variance, as a share of the feature's overall variance.
+    mce_epochs : int
+        Steps of minimum classification error refinement after selection.
+    random_state : int, RandomState or None
+        Seeds the folds, the candidates and k-means.
+
+    Attributes
+    ----------
+    mixtures_ : list of (weights, means, covariances)
+        One per class, in standardised units, over the columns ``features_``.
+    n_components_ : ndarray of shape (n_classes,)
+        The size of each mixture.
+    n_parameters_ : int
+        Free parameters of all the mixtures together.
+    """
+
+    def __init__(
+        self,
+        criterion: str = "dic",
+        *,
+        growth: str = "incremental",
+        covariance_type: str = "diag",
+        max_components: int = 5,
+        n_candidates: int = 4,
+        cv: int | None = 3,
+        beta: float = 1.0,
+        floor: float = 0.01,
+        mce_epochs: int = 0,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.criterion = criterion
+        self.growth = growth
+        self.covariance_type = covariance_type
+        self.max_components = max_components
+        self.n_candidates = n_candidates
+        self.cv = cv
+        self.beta = beta
+        self.floor = floor
+        self.mce_epochs = mce_epochs
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Grow, select and optionally refine a mixture for each class."""
+        self._check_parameters()
+        Z, index = self._prepare(X, y)
+        rng = check_random_state(self.random_state)
+        by_cap = self._select(Z, index, rng)
+        cap = self._errors(Z, index, self.cv, rng).argmin() if self.cv else -1
+        self.mixtures_ = refine(Z, index, by_cap[cap], self.mce_epochs, self.floor)
+        self.n_components_ = np.array([len(m.weights) for m in self.mixtures_])
+        self.n_parameters_ = sum(map(free_parameters, self.mixtures_))
+        return self
+
+    def _select(
+        self, Z: np.ndarray, y: np.ndarray, rng: np.random.RandomState
+    ) -> list[list[Mixture]]:
+        """For each cap from 1 to K, every class's best mixture within it."""
+        classes = [Z[y == m] for m in range(len(self.classes_))]
+        by_cap: list[list[Mixture]] = [[] for _ in range(self.max_components)]
+        for m, own in enumerate(classes):
+            score: Score = partial(bic, own=own, beta=self.beta)
+            if self.criterion == "dic":
+                rivals = classes[:m] + classes[m + 1 :]
+                score = partial(dic, own=own, rivals=rivals, beta=self.beta)
+            path = self._path(own, score, rng)
+            for cap, chosen in enumerate(by_cap, start=1):
+                allowed = [mixture for mixture in path if len(mixture.weights) <= cap]
+                chosen.append(best_mixture(allowed, score))
+        return by_cap
+
+    def _path(
+        self, X: np.ndarray, score: Score, rng: np.random.RandomState
+    ) -> list[Mixture]:
+        K, full = self.max_components, self.covariance_type == "full"
+        if self.growth == "incremental":
+            return grow(X, score, K, self.n_candidates, self.floor, full, rng)
+        path = [kmeans_mixture(X, k + 1, self.floor, full, rng) for k in range(K)]
+        return path[:1] + [m for m in path[1:] if is_supported(m, len(X))]
+
+    def _errors(
+        self, Z: np.ndarray, y: np.ndarray, n_folds: int, rng: np.random.RandomState
+    ) -> np.ndarray:
+        """Held-out mistakes under each cap."""
+        order = rng.permutation(len(y))
+        fold = np.argsort(order[np.argsort(y[order], kind="stable")]) % n_folds
+        fold[np.bincount(y)[y] == 1] = -1  # A class's only member always trains.
+        errors = np.zeros(self.max_components)
+        for k in np.unique(fold[fold >= 0]):
+            held = fold == k
+            for cap, mixtures in enumerate(self._select(Z[~held], y[~held], rng)):
+                g = class_scores(Z[held], mixtures) + self.log_priors_
+                errors[cap] += (decide(g) != y[held]).sum()
+        return errors
+
+    def _log_densities(self, Z: np.ndarray) -> np.ndarray:
+        return class_scores(Z, self.mixtures_)
+
+    def _check_parameters(self) -> None:
+        check_option("criterion", self.criterion, "dic", "bic")
+        check_option("growth", self.growth, "incremental", "kmeans")
+        check_option("covariance_type", self.covariance_type, "diag", "full")
+        check_number("max_components", self.max_components, Integral, at_least=1)
+        check_number("n_candidates", self.n_candidates, Integral, at_least=1)
+        check_number("mce_epochs", self.mce_epochs, Integral, at_least=0)
+        check_number("beta", self.beta, Real, at_least=0)
+        check_number("floor", self.floor, Real, at_least=1e-8)
+        if self.cv is not None:
+            check_number("cv", self.cv, Integral, at_least=2)

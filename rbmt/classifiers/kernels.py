@@ -1,0 +1,115 @@
+"""Gaussian kernel densities with one bandwidth per sample and feature (section 2.1).
+
+The first three functions read like the equations. The rest compute the same values
+with matrix products, for all classes at once.
+"""
+
+import numpy as np
+from scipy.special import logsumexp, softmax
+
+LOG_ROOT_TWO_PI = np.log(2 * np.pi) / 2
+# 512 KB of kernel values at a time, so that each pass over them stays in cache.
+BLOCK_ROWS, BLOCK_KERNELS = 64, 1024
+# exp is many times slower near underflow, and such terms cannot change a sum.
+NEGLIGIBLE = -100.0
+
+
+def log_kernels(
+    x: np.ndarray,
+    centres: np.ndarray,
+    h: np.ndarray,
+) -> np.ndarray:
+    """The log of each product in equation 26."""
+    z = (x - centres) / h
+    factors = -(z**2) / 2 - LOG_ROOT_TWO_PI - np.log(h)
+    return factors.sum(axis=1)
+
+
+def log_parzen(
+    x: np.ndarray,
+    centres: np.ndarray,
+    h: np.ndarray,
+) -> float:
+    """Equations 26 and 34: one class's log density at x."""
+    terms = log_kernels(x, centres, h)
+    return logsumexp(terms) - np.log(len(centres))
+
+
+def log_parzen_gradient(
+    x: np.ndarray,
+    centres: np.ndarray,
+    h: np.ndarray,
+) -> np.ndarray:
+    """Equation 38: its derivative by each log bandwidth."""
+    share = softmax(log_kernels(x, centres, h))
+    z = (x - centres) / h
+    return share[:, None] * (z**2 - 1)
+
+
+def powers(X: np.ndarray) -> np.ndarray:
+    """Each row as (x^2, x, 1), in which a log kernel is linear."""
+    return np.hstack([X**2, X, np.ones((len(X), 1))])
+
+
+def coefficients(centres: np.ndarray, log_h: np.ndarray) -> np.ndarray:
+    """One row per kernel, such that ``row @ powers(x)`` is its log value at x."""
+    precision = np.exp(-2 * log_h)
+    slope = centres * precision
+    constant = (slope * centres / 2 + log_h + LOG_ROOT_TWO_PI).sum(axis=1)
+    return np.hstack([-precision / 2, slope, -constant[:, None]])
+
+
+def log_parzen_blocked(X: np.ndarray, centres: np.ndarray, h: np.ndarray) -> np.ndarray:
+    """`log_parzen` at every row of X, holding one block of kernel values at a time."""
+    queries = powers(X)
+    total = np.full(len(X), -np.inf)
+    for first in range(0, len(centres), BLOCK_KERNELS):
+        part = slice(first, first + BLOCK_KERNELS)
+        kernels = coefficients(centres[part], np.log(h[part])).T.copy()
+        height = BLOCK_ROWS * BLOCK_KERNELS // kernels.shape[1]
+        for start in range(0, len(X), height):
+            rows = slice(start, start + height)
+            block = queries[rows] @ kernels
+            peak = block.max(axis=1)
+            block -= peak[:, None]
+            np.exp(np.maximum(block, NEGLIGIBLE, out=block), out=block)
+            total[rows] = np.logaddexp(total[rows], peak + np.log(block.sum(axis=1)))
+    return total - np.log(len(centres))
+
+
+def leave_one_out(
+    batch: np.ndarray,
+    X: np.ndarray,
+    y: np.ndarray,
+    log_h: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Score the training rows `batch` without their own kernels.
+
+    X must be sorted by class, and no row of the batch may be alone in its class.
+    Returns the log densities and each kernel's share of its class's density.
+    """
+    counts = np.bincount(y)
+    starts = counts.cumsum() - counts
+    block = powers(X[batch]) @ coefficients(X, log_h).T
+    block[np.arange(len(batch)), batch] = -np.inf
+    peak = np.maximum.reduceat(block, starts, axis=1)
+    block -= peak.repeat(counts, axis=1)
+    np.exp(np.maximum(block, NEGLIGIBLE, out=block), out=block)
+    total = np.add.reduceat(block, starts, axis=1)
+    block /= total.repeat(counts, axis=1)
+    others = counts - (y[batch, None] == np.arange(len(counts)))
+    return peak + np.log(total / others), block
+
+
+def weighted_gradient(
+    queries: np.ndarray,
+    weights: np.ndarray,
+    centres: np.ndarray,
+    log_h: np.ndarray,
+) -> np.ndarray:
+    """The sum over queries of weight x (z^2 - 1), for every kernel and feature."""
+    D = centres.shape[1]
+    moments = weights.T @ powers(queries)
+    second, first, mass = moments[:, :D], moments[:, D:-1], moments[:, -1:]
+    squares = second + centres * (centres * mass - 2 * first)
+    return squares * np.exp(-2 * log_h) - mass
