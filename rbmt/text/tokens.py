@@ -8,13 +8,14 @@ import snowballstemmer
 
 # Negations, question words and particles such as "out" and "off" are kept:
 # in a short request they carry the meaning.
-STOP_WORDS = frozenset(
-    "a about also am an and any are as at be been being but by can could d did do "
-    "does for from had has have he her here him his i if into is it its just ll m "
-    "may me might mine must my of or our ours please re s shall she should so some "
-    "than that the their them then there these they this those to us ve very was we "
-    "were will with would you your yours".split()
-)
+_STOP_WORDS = """
+a about also am an and any are as at be been being but by can could d did do does
+for from had has have he her here him his i if into is it its just ll m may me might
+mine must my of or our ours please re s shall she should so some than that the their
+them then there these they this those to us ve very was we were will with would you
+your yours
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 # Scripts written without spaces give one token per character.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
