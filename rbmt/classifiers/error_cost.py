@@ -1,0 +1,230 @@
+"""Gaussian mixtures trained to lower the cost of their mistakes (section 3.1)."""
+
+from numbers import Integral, Real
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from rbmt.classifiers import risk
+from rbmt.classifiers.gaussians import kmeans_mixture
+from rbmt.classifiers.mce import step_sizes, zero_one_cost
+
+Samples = tuple[np.ndarray, np.ndarray]
+
+
+class ErrorCostClassifier(ClassifierMixin, BaseEstimator):
+    """A Gaussian mixture per class, trained and used to make the cheapest mistakes.
+
+    EM fits the mixtures, descent on the smoothed cost (equations 75-79) refines
+    them, and ``predict`` takes the decision of least risk (equation 64). With
+    unequal costs that need not be the most probable class.
+
+    Parameters
+    ----------
+    cost : array of shape (M, M), optional
+        ``cost[i, j]`` is the price of deciding ``classes_[i]`` when the truth is
+        ``classes_[j]``: the transpose of scikit-learn's confusion matrix. Entries
+        are non-negative, in any unit. By default every mistake costs 1.
+    n_components : int
+        Diagonal Gaussians per class.
+    eta, beta : float
+        Sharpness of the soft decision (equation 73), with cost counted in typical
+        cheapest mistakes. ``beta`` equals ``eta`` unless given.
+    epochs : int
+        Most passes over the data. 0 keeps the maximum-likelihood mixtures.
+    step : float
+        First step size per sample. It falls evenly towards zero. Costs that span
+        orders of magnitude do better with a tenth of the default.
+    batch_size : int
+        Samples whose steps are taken together. The thesis uses 1.
+    validation_fraction : float
+        Share of each class held out to choose the number of epochs, when ``fit``
+        gets no validation data; the model is then refitted on every row. With
+        nothing held out, all the epochs are run.
+    variance_floor : float
+        Least variance of a component, as a share of the feature's variance.
+    random_state : int, RandomState or None
+        Seeds k-means, the held-out rows and the order of the samples.
+
+    Attributes
+    ----------
+    cost_ : array of shape (M, M)
+    models_, baseline_ : ClassModels
+        Priors, weights, means and variances after and before the descent.
+    best_epoch_ : int
+        The epoch kept: the earliest with the least validation cost.
+    validation_costs_ : array
+        Mean cost on the validation data, from epoch 0 on. Empty without any.
+    """
+
+    def __init__(
+        self,
+        cost: ArrayLike | None = None,
+        n_components: int = 3,
+        *,
+        eta: float = 1.0,
+        beta: float | None = None,
+        epochs: int = 20,
+        step: float = 0.1,
+        batch_size: int = 64,
+        validation_fraction: float = 0.2,
+        variance_floor: float = 0.01,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.cost = cost
+        self.n_components = n_components
+        self.eta = eta
+        self.beta = beta
+        self.epochs = epochs
+        self.step = step
+        self.batch_size = batch_size
+        self.validation_fraction = validation_fraction
+        self.variance_floor = variance_floor
+        self.random_state = random_state
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        *,
+        X_val: ArrayLike | None = None,
+        y_val: ArrayLike | None = None,
+    ) -> Self:
+        """Fit the mixtures. ``X_val`` and ``y_val``, if given, choose the epoch."""
+        self._check_parameters()
+        rows, labels = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(labels)
+        self.classes_, truth = np.unique(labels, return_inverse=True)
+        self.cost_ = _checked_cost(self.cost, len(self.classes_))
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+
+        held = _hold_out(truth, self.validation_fraction, seed)
+        if X_val is not None or y_val is not None:
+            validation = self._validation_data(X_val, y_val)
+            path = self._descend((rows, truth), self.epochs, seed)
+            self._choose_epoch(path, validation)
+        elif self.epochs and held.any():
+            trial = self._descend((rows[~held], truth[~held]), self.epochs, seed)
+            self._choose_epoch(trial, (rows[held], truth[held]))
+            path = self._descend((rows, truth), self.best_epoch_, seed)
+        else:
+            self.best_epoch_, self.validation_costs_ = self.epochs, np.empty(0)
+            path = self._descend((rows, truth), self.epochs, seed)
+        self.baseline_, self.models_ = path[0], path[self.best_epoch_]
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """The mixtures' posteriors. Cost training does not keep them calibrated."""
+        check_is_fitted(self)
+        rows = validate_data(self, X, reset=False, dtype=np.float64)
+        return risk.posteriors(rows, self.models_)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The class of least expected cost."""
+        decisions = risk.minimum_risk(self.predict_proba(X), self.cost_)
+        return self.classes_[decisions]
+
+    def _descend(self, data: Samples, epochs: int, seed: int) -> list[risk.ClassModels]:
+        """The models after EM and after each epoch."""
+        X, y = data
+        floor = self.variance_floor * np.where(np.ptp(X, axis=0) > 0, X.var(axis=0), 1)
+        models = _most_likely(X, y, self.n_components, floor, seed)
+        cost = self.cost_ / _cheapest_mistake(self.cost_)
+        sharpness = self.eta, self.beta or self.eta
+        rng = np.random.default_rng(seed)
+        path = [models]
+        for step in step_sizes(self.step, self.epochs)[:epochs]:
+            order = rng.permutation(len(X))
+            for batch in np.split(
+                order, range(self.batch_size, len(X), self.batch_size)
+            ):
+                p = risk.posteriors(X[batch], models)
+                by_log_b = risk.likelihood_gradient(p, y[batch], cost, *sharpness)
+                gradient = risk.mixture_gradient(X[batch], models, by_log_b)
+                models = risk.update(models, gradient, step)
+                models = models._replace(variances=np.maximum(models.variances, floor))
+            path.append(models)
+        return path
+
+    def _choose_epoch(self, path: list[risk.ClassModels], validation: Samples) -> None:
+        X, y = validation
+        decisions = [risk.minimum_risk(risk.posteriors(X, m), self.cost_) for m in path]
+        self.validation_costs_ = self.cost_[decisions, y].mean(axis=1)
+        # Equal totals summed in another order can differ in their last digit.
+        least = self.validation_costs_.min() * (1 + 1e-12)
+        self.best_epoch_ = int(np.argmax(self.validation_costs_ <= least))
+
+    def _validation_data(self, X: ArrayLike | None, y: ArrayLike | None) -> Samples:
+        if X is None or y is None:
+            raise ValueError("Give both X_val and y_val, or neither.")
+        rows, labels = validate_data(self, X, y, reset=False, dtype=np.float64)
+        if unseen := set(labels.tolist()) - set(self.classes_.tolist()):
+            raise ValueError(f"y_val has classes that y lacks: {sorted(unseen)}.")
+        return rows, np.searchsorted(self.classes_, labels)
+
+    def _check_parameters(self) -> None:
+        for name, least in (("n_components", 1), ("epochs", 0), ("batch_size", 1)):
+            check_scalar(getattr(self, name), name, Integral, min_val=least)
+        for name in ("eta", "beta", "step", "variance_floor"):
+            value = getattr(self, name)
+            positive = isinstance(value, Real) and 0 < float(value) < np.inf
+            if not positive and (name, value) != ("beta", None):
+                raise ValueError(f"{name} must be a positive number, not {value!r}.")
+        if not 0 <= self.validation_fraction < 1:
+            raise ValueError("validation_fraction must be at least 0 and below 1.")
+
+
+def _checked_cost(cost: ArrayLike | None, M: int) -> np.ndarray:
+    if cost is None:
+        return zero_one_cost(M)
+    wanted = f"cost must be a {M} x {M} matrix of numbers, as y has {M} classes"
+    try:
+        matrix = np.array(cost, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{wanted}.") from error
+    if matrix.shape != (M, M):
+        raise ValueError(f"{wanted}; its shape is {matrix.shape}.")
+    if len(bad := np.argwhere(~np.isfinite(matrix) | (matrix < 0))):
+        i, j = bad[0]
+        raise ValueError(
+            f"Costs must be finite and non-negative; cost[{i}, {j}] is {matrix[i, j]}."
+        )
+    return matrix
+
+
+def _cheapest_mistake(cost: np.ndarray) -> float:
+    """The unit of cost, which is 1 for every matrix in the thesis."""
+    extra = (cost - cost.min(axis=0)).T
+    cheapest = [column[column > 0].min() for column in extra if column.any()]
+    return float(np.median(cheapest)) if cheapest else 1.0
+
+
+def _hold_out(y: np.ndarray, fraction: float, seed: int) -> np.ndarray:
+    """A mask of `fraction` of each class, rounded down so that none is emptied."""
+    rng = np.random.default_rng(seed)
+    held = np.zeros(len(y), dtype=bool)
+    for label in np.unique(y):
+        members = rng.permutation(np.flatnonzero(y == label))
+        held[members[: int(fraction * len(members))]] = True
+    return held
+
+
+def _most_likely(
+    X: np.ndarray, y: np.ndarray, K: int, floor: np.ndarray, seed: int
+) -> risk.ClassModels:
+    centre = X.mean(axis=0)
+    classes = []
+    for label in np.unique(y):
+        c, mu, variances = kmeans_mixture(
+            X[y == label] - centre, K, floor, random_state=seed
+        )
+        # A class with too few distinct rows repeats components to make up K.
+        k = np.arange(K) % len(c)
+        classes.append((c[k] / np.bincount(k)[k], mu[k] + centre, variances[k]))
+    weights, means, variances = map(np.array, zip(*classes, strict=True))
+    return risk.ClassModels(np.bincount(y) / len(y), weights, means, variances)
