@@ -9,7 +9,7 @@ import numpy as np
 
 from rbmt.text.tokens import tokenize
 from rbmt.text.weighting import Vocabulary, unit_rows
-from rbmt.translation.features import Recipe, ThesisFeatures
+from rbmt.translation.thesis_features import Recipe, ThesisFeatures
 
 CLASSIFIERS = ("nearest", "one-vs-one", "one-vs-all", "multi-class", "variability")
 LIMITS = {"targets": 300, "sentences": 3_000, "words": 60_000}
