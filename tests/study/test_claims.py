@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from rbmt.study.claims import Interval, all_of, is_gain, is_tie, paired
+
+
+def test_the_paired_interval_is_scipys():
+    first, second = np.random.default_rng(0).normal(size=(2, 12))
+    ours, theirs = paired(first, second), stats.ttest_rel(first, second)
+    assert (ours.low, ours.high) == pytest.approx(theirs.confidence_interval())
+
+
+@pytest.mark.parametrize("pair", [([1], [2]), ([1, 2], [1]), ([1, np.nan], [1, 2])])
+def test_no_interval_comes_from_too_little(pair):
+    with pytest.raises(ValueError):
+        paired(*pair)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "gain", "tie"),
+    [
+        (0.1, 0.9, "reproduced", "reproduced"),
+        (1.5, 3.0, "reproduced", "not reproduced"),
+        (-0.5, 2.0, "inconclusive", "inconclusive"),
+        (-0.5, 0.5, "not reproduced", "reproduced"),
+        (0.0, 0.0, "not reproduced", "reproduced"),
+        (-3.0, -2.0, "not reproduced", "not reproduced"),
+    ],
+)
+def test_rules(low, high, gain, tie):
+    interval = Interval((low + high) / 2, low, high)
+    assert (is_gain(interval, negligible=1), is_tie(interval, margin=1)) == (gain, tie)
+
+
+def test_a_claim_is_as_weak_as_its_weakest_part():
+    assert all_of("reproduced", "reproduced") == "reproduced"
+    assert all_of("reproduced", "inconclusive") == "inconclusive"
+    assert all_of("inconclusive", "not reproduced") == "not reproduced"
