@@ -14,6 +14,7 @@ from rbmt.retrieval.measures import Array, irrelevance, pcc, rank_penalty
 from rbmt.retrieval.rankers import ranking
 
 Kernel = Callable[[Array], Array]
+Loss = Callable[[Array, Array, int, float], tuple[float, Array]]
 PairSums = Callable[[Kernel, Array, Array], Array]
 
 GRID_STEP = 0.125  # the sigmoid is within 2e-4 of a straight line over one step
@@ -102,3 +103,19 @@ def soft_rank_loss(
     pushes = sums(sigmoid_slope, x, by_rank)
     climbs = by_rank * sums(sigmoid_slope, x, np.ones(len(x)))
     return loss, eta * (pushes - climbs)
+
+
+def standardised(
+    loss: Loss,
+    scores: Array,
+    gains: Array,
+    k: int,
+    eta: float,
+) -> tuple[float, Array]:
+    """A loss on z-scores, which no stretching can lower."""
+    spread = scores.std()
+    if spread < 1e-9:  # all tied, as for an empty query
+        return loss(scores, gains, k, eta)[0], 0 * scores
+    z = (scores - scores.mean()) / spread
+    value, by_z = loss(z, gains, k, eta)
+    return value, (by_z - z * np.mean(by_z * z)) / spread

@@ -11,6 +11,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from rbmt.retrieval.measures import Array
+from rbmt.text.weighting import inverse_document_frequency, tf_idf
 
 Matrix = Any  # a SciPy sparse matrix, or anything that NumPy reads as a 2-D array
 
@@ -66,8 +67,8 @@ class VectorSpaceRanker(BaseEstimator):
     def fit(self, counts: Matrix) -> Self:
         """Index a documents x terms matrix of counts."""
         counts = as_counts(counts)
-        holders = (counts > 0).sum(axis=0)
-        self.idf_ = (holders > 0) * np.log(counts.shape[0] / np.maximum(holders, 1))
+        seen = counts.sum(axis=0) > 0
+        self.idf_ = seen * inverse_document_frequency(counts)
         self.postings_ = self._vectors(counts).T.tocsr()
         return self
 
@@ -78,7 +79,7 @@ class VectorSpaceRanker(BaseEstimator):
         return (self._vectors(queries) @ self.postings_).toarray()
 
     def _vectors(self, counts: Matrix) -> Matrix:
-        return normalize(counts @ sparse.diags_array(self.idf_))
+        return normalize(tf_idf(counts, self.idf_))
 
 
 class JelinekMercerRanker(BaseEstimator):

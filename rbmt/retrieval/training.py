@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from rbmt.retrieval.losses import soft_rank_loss, top_one_loss
+from rbmt.retrieval.losses import Loss, soft_rank_loss, standardised, top_one_loss
 from rbmt.retrieval.measures import Array, npcc
 from rbmt.retrieval.rankers import JelinekMercerRanker, Matrix, as_counts, ranking
 
-LOSSES = {"soft-rank": soft_rank_loss, "top-1": top_one_loss}
+LOSSES: dict[str, Loss] = {"soft-rank": soft_rank_loss, "top-1": top_one_loss}
 LAMBDAS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 0.97)
 LOGIT_LIMIT = 12.0  # keeps lambda clear of 0 and 1 in floating point
 BLOCK = 256  # queries scored at once, which bounds the memory
@@ -119,20 +119,16 @@ def batch_loss(
     ranker: JelinekMercerRanker,
     judged: Judgments,
     rows: NDArray[np.intp],
-    loss: str,
+    loss: Loss,
     k: int,
     eta: float,
 ) -> tuple[float, Array]:
     """Mean loss, and its gradient by the logits (equation 96)."""
-    queries = judged.queries[rows]
-    lengths = np.maximum(queries @ (ranker.background_ > 0), 1)
-    slopes = ranker.slopes(queries)
+    slopes = ranker.slopes(judged.queries[rows])
     total, gradient = 0.0, np.zeros(slopes.shape[1])
     for n, query in enumerate(judged.candidates(ranker, rows)):
         pool, scores, grades = query
-        # Per word, so that one eta suits long and short queries.
-        sharp = eta / lengths[n]
-        value, by_score = LOSSES[loss](scores, grades, k, sharp)
+        value, by_score = standardised(loss, scores, grades, k, eta)
         total += value
         gradient[pool] += by_score * slopes[n, pool]
     return total / len(rows), gradient / len(rows)
@@ -158,7 +154,7 @@ def train_on_judgments(
     k: int = 10,
     loss: str = "soft-rank",
     eta: float = 5.0,
-    rate: float = 0.5,
+    rate: float = 0.3,
     steps: int = 40,
     batch: int = 64,
     checks: int = 5,
@@ -166,8 +162,8 @@ def train_on_judgments(
 ) -> tuple[JelinekMercerRanker, dict[int, float]]:
     """Lower a fitted ranker's NPCC@K by giving each document its own lambda.
 
-    `loss` is "soft-rank" or "top-1" (equation 93), and `eta` its sharpness on the
-    log-likelihood per query word. Each step uses `batch` random training queries.
+    `loss` is "soft-rank" or "top-1" (equation 93), and `eta` its sharpness per
+    standard deviation of a query's scores. A step uses `batch` random queries.
 
     Returns a new ranker and the validation NPCC by step, measured at the start and
     `checks` times after it. The ranker is the best of those measured, which may
@@ -185,7 +181,7 @@ def train_on_judgments(
     for step in range(steps + 1):
         if step > 0:
             rows = rng.permutation(len(training))[:batch]
-            _, gradient = batch_loss(current, training, rows, loss, k, eta)
+            _, gradient = batch_loss(current, training, rows, LOSSES[loss], k, eta)
             squares += gradient**2
             current = copy(current)
             current.logits_ = descend(current.logits_, gradient, squares, rate)

@@ -10,7 +10,13 @@ from rbmt.retrieval import (
     best_single_lambda,
     train_on_judgments,
 )
-from rbmt.retrieval.training import batch_loss, category_grades, descend, mean_npcc
+from rbmt.retrieval.training import (
+    LOSSES,
+    batch_loss,
+    category_grades,
+    descend,
+    mean_npcc,
+)
 
 rng = np.random.default_rng(0)
 TOPICS = rng.dirichlet(np.full(40, 0.5), 4)
@@ -50,7 +56,7 @@ def test_gradient_by_the_logits_matches_finite_differences(loss):
 
     def at(shift):
         ranker = JelinekMercerRanker(expit(logits + shift)).fit(COUNTS)
-        return batch_loss(ranker, judged, ROWS, loss, 8, 5.0)
+        return batch_loss(ranker, judged, ROWS, LOSSES[loss], 8, 5.0)
 
     numeric = [(at(h)[0] - at(-h)[0]) / 2e-6 for h in 1e-6 * np.eye(32)]
     assert np.abs(numeric).max() > 1e-3
@@ -59,10 +65,10 @@ def test_gradient_by_the_logits_matches_finite_differences(loss):
 
 @both_losses
 def test_a_small_step_lowers_the_loss(loss):
-    before, gradient = batch_loss(START, TRAINING, ROWS, loss, 8, 5.0)
+    before, gradient = batch_loss(START, TRAINING, ROWS, LOSSES[loss], 8, 5.0)
     logits = descend(START.logits_, gradient, gradient**2, 1e-4)
     moved = JelinekMercerRanker(expit(logits)).fit(COUNTS)
-    assert batch_loss(moved, TRAINING, ROWS, loss, 8, 5.0)[0] < before
+    assert batch_loss(moved, TRAINING, ROWS, LOSSES[loss], 8, 5.0)[0] < before
 
 
 @both_losses
