@@ -20,6 +20,8 @@ IDIOMS = (
     r"|\bnot (?:know|mind|understand (?=wh|how))|\b(?:could|would) not you\b"
     r"|\bwhy (?:do )?not (?:you|we)\b|^no(?=, \w)|\bno\.? (?=\d)"
 )
+# The first part of a word that is read as two: "nonsmoking", "checkout".
+COMPOUNDS = r"\b(non(?!e|se|stop)(?=\w{4})|(?:check|log|sign)(?=(?:in|out)\b))"
 # These say "not" in other words: "is broken" may stand for "does not work".
 IMPLIED_NEGATIONS = _words(
     "broken broke dead down out off lost missing forgot forgotten fail failed fails "
@@ -96,8 +98,6 @@ OPPOSITES = (
     ("more most extra", "less fewer least"),
     ("inside indoor indoors", "outside outdoor outdoors"),
     ("next", "last previous"),
-    ("checkin", "checkout"),
-    ("login", "logout"),
     ("hot warm boiling heat heating", "cold cool freezing chilly cooling"),
     ("big large huge spacious", "small little tiny cramped"),
     ("cheap inexpensive affordable", "expensive pricey costly"),

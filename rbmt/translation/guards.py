@@ -43,43 +43,49 @@ def _twins(asked: Reading, given: list[Reading]) -> list[Reading]:
 
 
 def _negation(asked: Reading, given: list[Reading], twins: list[Reading]) -> str | None:
-    negated = [example for example in given if example.negation]
-    if asked.negation and not negated:
-        wordy = len(asked.content) > SHORT
-        implied = any(example.implied - asked.implied for example in given)
-        affirmed = any(asked.denied & example.affirmed for example in given)
-        if (affirmed, not wordy, not implied).count(True) >= 2:
-            if affirmed or not _denies_an_opposite(asked, given):
-                return _added(asked)
-    if len(negated) == len(given) and not asked.negation:
-        implied = asked.implied.difference(*(example.implied for example in given))
-        if not implied and not any(_denies_an_opposite(e, [asked]) for e in given):
-            return _dropped(negated[0])
-    twins = twins or (given if len(given) == 1 else [])
-    if twins and all(_reverses(asked, twin) for twin in twins):
-        return _added(asked)
-    if twins and all(_reverses(twin, asked) for twin in twins):
-        return _dropped(twins[0])
+    if asked.negation:
+        if _denies(asked, given, twins):
+            return f"negation: the query says {asked.negation!r} and the match does not"
+        return None
+    dropped = all(_denies(example, [asked], []) for example in given)
+    if not dropped and twins and all(_reverses(twin, asked) for twin in twins):
+        denied = set().union(*(twin.denied for twin in twins))
+        dropped = asked.content == twins[0].content or not any(
+            denied & example.affirmed for example in given if not example.negation
+        )
+    if dropped:
+        word = (twins or given)[0].negation
+        return f"negation: the match says {word!r} and the query does not"
     return None
 
 
-def _reverses(negative: Reading, positive: Reading) -> bool:
-    """Whether the first sentence denies something that the second affirms."""
-    if not negative.negation or positive.implied - negative.implied:
+def _denies(negative: Reading, others: list[Reading], twins: list[Reading]) -> bool:
+    """Whether a sentence's negation sets it against the other sentences."""
+    if not negative.negation:
         return False
-    if not positive.negation and negative.content == positive.content:
+    if twins and all(_reverses(negative, twin) for twin in twins):
         return True
-    return bool(
-        negative.denied & positive.affirmed - positive.denied - negative.affirmed
+    affirming = sum(_reverses(negative, other) for other in others)
+    if any(other.negation for other in others):
+        doubted = set().union(*(other.content - other.affirmed for other in others))
+        return 2 * affirming >= len(others) and not negative.denied & doubted
+    if 2 * affirming >= len(others):
+        return True
+    return (
+        len(negative.content) <= SHORT
+        and (affirming > 0 or not any(e.implied - negative.implied for e in others))
+        and not _denies_an_opposite(negative, others)
     )
 
 
-def _added(asked: Reading) -> str:
-    return f"negation: the query says {asked.negation!r} where the match does not"
-
-
-def _dropped(example: Reading) -> str:
-    return f"negation: the match says {example.negation!r} where the query does not"
+def _reverses(negative: Reading, other: Reading) -> bool:
+    """Whether the first sentence denies something that the other affirms."""
+    if negative.content == other.content and not other.negation:
+        return bool(negative.negation)
+    reversed_ = negative.denied & other.affirmed - other.denied - negative.affirmed
+    if other.negation:  # "tea, not coffee" against "coffee, not tea"
+        return bool(reversed_ and other.denied & negative.affirmed)
+    return bool(reversed_) and not other.implied - negative.implied
 
 
 def _denies_an_opposite(negative: Reading, others: list[Reading]) -> bool:

@@ -10,7 +10,7 @@ from rbmt.translation import guard_words as known
 
 _LETTER = r"[\p{L}--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}]]\p{M}*"
 _WORD = regex.compile(
-    rf"\{{\w+\}}|\d+(?:[.,:]\d+)*|\b[ap]\.m\b\.?|(?:{_LETTER})+|\S\p{{M}}*",
+    rf"(?<!\{{)\{{\w+\}}|\d+(?:[.,:]\d+)*|[ap]\.m\b\.?|(?:{_LETTER})+|\S\p{{M}}*",
     regex.V1 | regex.IGNORECASE,
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")

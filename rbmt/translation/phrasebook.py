@@ -90,10 +90,13 @@ class Phrasebook:
             why = f" ({len(skipped)} skipped; {skipped[0]})" if skipped else ""
             raise InputError(f"{path}: no row has both a source and a target{why}")
         places, sources, targets, groups, languages, _ = zip(*rows, strict=True)
+        spelling: dict[str, str] = {}
         book = cls(
             sources,
             targets,
-            groups if any(groups) else None,
+            [spelling.setdefault(normalise(g), g) for g in groups]
+            if any(groups)
+            else None,
             source_lang or languages[0],
         )
         book.skipped, book._places = skipped, list(places)

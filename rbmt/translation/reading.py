@@ -10,6 +10,7 @@ from rbmt.translation import guard_words as known
 from rbmt.translation.numerals import numbers, split
 
 CONTRACTION = re.compile(r"\b(?:ca|wo|(\w+))n['’‘ʼ`]t\b")
+COMPOUND = re.compile(known.COMPOUNDS)
 IDIOM = re.compile(known.IDIOMS)
 HOUR = re.compile(r"\b([01]\d|2[0-3]):[0-5]\d\b(?! ?[ap]\.?m\b)")
 FILLERS = STOP_WORDS | known.LIGHT_WORDS | known.NEGATIONS | known.CLAUSE_ENDS
@@ -37,7 +38,7 @@ def read(sentence: str, english: bool) -> Reading:
     text = unicodedata.normalize("NFKC", sentence).casefold().strip()
     if english:
         text = IDIOM.sub(" ", CONTRACTION.sub(r"\1 not", text))
-        text = re.sub(r"\b(\w+)-free\b", r"non \1", text)
+        text = COMPOUND.sub(r"\1 ", re.sub(r"\b(\w+)-free\b", r"non \1", text))
     keys = [word.key for word in split(text)]
     reading = Reading()
     _read_quantities(reading, text, keys, english)

@@ -21,6 +21,7 @@ NEVER_IN_A_VALUE = known.NEGATIONS | {"t", "please", "thanks", "but", "because"}
 BETWEEN_VALUES = (
     STOP_WORDS | known.LIGHT_WORDS | NEVER_IN_A_VALUE | known.PARTICLES.keys()
 ) | {"now", "hello", "hi"}
+NOT_UNITS = {form for w in BETWEEN_VALUES | known.DAYS.keys() for form in (w, stem(w))}
 PART_OF_A_NUMBER = re.compile(r"[0-9A-Za-z]|[-/+$€£¥%]")
 
 
@@ -145,6 +146,7 @@ def fill(query: str, examples: Sequence[str], target: str) -> Filled:
     patterns = [[_unit(word.key) for word in split(example)] for example in examples]
     values = _numbers(query, words)
     values += _phrases(query, words, set().union(*patterns), values)
+    values = [v for v in values if known.NEGATIONS.isdisjoint(keys[: v.first][-1:])]
     scores = {
         (name, value): score
         for name in names
@@ -155,7 +157,9 @@ def fill(query: str, examples: Sequence[str], target: str) -> Filled:
     while scores:
         name, value = max(scores, key=scores.__getitem__)
         best = scores.pop((name, value))
-        rivals = [pair for pair in scores if pair[0] == name or pair[1] == value]
+        rivals = [
+            pair for pair in scores if pair[0] == name or _overlap(pair[1], value)
+        ]
         if any([scores.pop(pair) == best for pair in rivals]):  # noqa: C419
             return Filled(None, f"slot: cannot tell which value is {{{name}}}", query)
         chosen[name] = value
@@ -170,9 +174,13 @@ def fill(query: str, examples: Sequence[str], target: str) -> Filled:
     return Filled(_put(target, {n: v.text for n, v in chosen.items()}), None, rest)
 
 
+def _overlap(a: Value, b: Value) -> bool:
+    return a.first < b.stop and b.first < a.stop
+
+
 def _unit(key: str) -> str:
     same = next((units for units in known.SAME_UNITS if key in units), None)
-    return min(same) if same else stem(key)
+    return min(same) if same else stem(key) if key.isalpha() else key
 
 
 def _numbers(text: str, words: list[Word]) -> list[Value]:
@@ -213,10 +221,17 @@ def _phrases(
     runs: list[list[int]] = []
     for i, (key, start, end) in enumerate(words):
         inner = key in "-'’" and text[start - 1 : end + 1].replace(key, "").isalpha()
-        named = i > 0 and text[start:end].istitle() and len(key) > 1
+        named = i > 0 and text[start:end].istitle() and key != "i"
         new = key not in BETWEEN_VALUES and _unit(key) not in familiar
         follows = bool(runs) and runs[-1][-1] == i - 1
-        if i not in numeric and (
+        if (
+            follows
+            and key.isdecimal()
+            and not _is_unit([w.key for w in words[i + 1 : i + 2]])
+            and text[words[i - 1].start].isalpha()
+        ):
+            runs[-1].append(i)  # "Terminal 3"
+        elif i not in numeric and (
             (key[0].isalpha() and (new or named)) or (inner and follows)
         ):
             # A name ends where its capitals do.
@@ -242,6 +257,8 @@ def _fit(name: str, value: Value, keys: list[str], patterns: list[list[str]]) ->
     if NUMERIC_NAME.fullmatch(name) and not value.numeric:
         return 0
     before, after = _neighbours(keys, value.first, value.stop)
+    if value.numeric and before[:1] in (["or"], ["to"]) and before[-1][0].isdecimal():
+        return 0  # "2 or 3 nights"
     best = 0
     for pattern in patterns:
         if (slot := f"{{{name.casefold()}}}") not in pattern:
@@ -251,12 +268,17 @@ def _fit(name: str, value: Value, keys: list[str], patterns: list[list[str]]) ->
         score = 2 * (before[:1] == left[:1] != []) + (before == left != [])
         if value.numeric and _is_unit(right):
             # "3 weeks" is no value for "{n} nights".
-            score = score + 4 if right[0] in after and after[0] not in "," else 0
+            counted = right[0] in after and (
+                after[0] == right[0] or _is_unit(after) or after[0] == "more"
+            )
+            score = score + 4 if counted else 0
         elif value.numeric:
             score = 0 if _is_unit(after) and score < 3 else score + 1
         else:
             named = value.first > 0 and value.text[0].isupper()
             score += named + 2 * (after[:1] == right[:1] != [])
+            if not named and before[:1] == ["to"] and before[-1] in known.BEFORE_A_VERB:
+                score = 0
         best = max(best, score)
     return best
 
@@ -270,4 +292,4 @@ def _neighbours(keys: list[str], first: int, stop: int) -> tuple[list[str], list
 
 def _is_unit(following: list[str]) -> bool:
     word = following[0] if following else ""
-    return word.isalpha() and word not in map(stem, BETWEEN_VALUES | known.DAYS.keys())
+    return word.isalpha() and word not in NOT_UNITS

@@ -18,8 +18,8 @@ __all__: list[str] = []
 READERS = {
     ".xlsx": ("tables", "read_workbook"),
     ".xlsm": ("tables", "read_workbook"),
-    ".po": ("gettext", "read_po"),
-    ".pot": ("gettext", "read_po"),
+    ".po": ("po", "read_po"),
+    ".pot": ("po", "read_po"),
     ".tmx": ("exchange", "read_tmx"),
     ".xlf": ("exchange", "read_xliff"),
     ".xliff": ("exchange", "read_xliff"),

@@ -57,11 +57,12 @@ def _split(text: str, delimiter: str, above: int, document: Document) -> list[Ro
         )
         rows, line = [], above + 1
         try:
-            for cells in islice(filter(None, reader), 4 * MAX_ROWS):
-                line = above + reader.line_num
-                breaks = sum(cell.count("\n") for cell in cells)
-                rows.append((f"line {line - breaks}", cells))
-                line += 1
+            for cells in reader:
+                if "".join(cells).strip():
+                    rows.append((f"line {line}", cells))
+                if len(rows) > MAX_ROWS + 1:
+                    raise document.error(f"more than the limit of {MAX_ROWS:,} rows")
+                line = above + reader.line_num + 1
         except csv.Error as error:
             cause = str(error)
         else:
