@@ -8,7 +8,7 @@ from scipy.optimize import minimize_scalar
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KDTree
 
-from rbmt.classifiers.kernels import LOG_ROOT_TWO_PI, NEGLIGIBLE
+from rbmt.classifiers.kernels import LOG_ROOT_TWO_PI, exp_in_place
 
 
 def rule_of_thumb(X: np.ndarray) -> np.ndarray:
@@ -22,14 +22,14 @@ def rule_of_thumb(X: np.ndarray) -> np.ndarray:
 
 
 def held_out_likelihood(X: np.ndarray, h: float) -> float:
-    """The mean leave-one-out log density that equation 28 maximises."""
+    """The mean leave-one-out log density of equation 28."""
     N, D = X.shape
     total = 0.0
     for start in range(0, N, 256):
         terms = cdist(X[start : start + 256], X, "sqeuclidean") / (-2 * h**2)
         np.fill_diagonal(terms[:, start:], -np.inf)
         peak = terms.max(axis=1, keepdims=True)
-        sums = np.exp(np.maximum(terms - peak, NEGLIGIBLE)).sum(axis=1)
+        sums = exp_in_place(terms - peak).sum(axis=1)
         total += peak.sum() + np.log(sums).sum()
     return total / N - np.log(N - 1) - D * (np.log(h) + LOG_ROOT_TWO_PI)
 

@@ -46,6 +46,11 @@ def log_parzen_gradient(
     return share[:, None] * (z**2 - 1)
 
 
+def exp_in_place(block: np.ndarray) -> np.ndarray:
+    """Exponentiate log values from which their largest has been subtracted."""
+    return np.exp(np.clip(block, NEGLIGIBLE, 0, out=block), out=block)
+
+
 def powers(X: np.ndarray) -> np.ndarray:
     """Each row as (x^2, x, 1), in which a log kernel is linear."""
     return np.hstack([X**2, X, np.ones((len(X), 1))])
@@ -72,7 +77,7 @@ def log_parzen_blocked(X: np.ndarray, centres: np.ndarray, h: np.ndarray) -> np.
             block = queries[rows] @ kernels
             peak = block.max(axis=1)
             block -= peak[:, None]
-            np.exp(np.maximum(block, NEGLIGIBLE, out=block), out=block)
+            exp_in_place(block)
             total[rows] = np.logaddexp(total[rows], peak + np.log(block.sum(axis=1)))
     return total - np.log(len(centres))
 
@@ -94,7 +99,7 @@ def leave_one_out(
     block[np.arange(len(batch)), batch] = -np.inf
     peak = np.maximum.reduceat(block, starts, axis=1)
     block -= peak.repeat(counts, axis=1)
-    np.exp(np.maximum(block, NEGLIGIBLE, out=block), out=block)
+    exp_in_place(block)
     total = np.add.reduceat(block, starts, axis=1)
     block /= total.repeat(counts, axis=1)
     others = counts - (y[batch, None] == np.arange(len(counts)))

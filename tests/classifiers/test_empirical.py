@@ -1,0 +1,153 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.stats import norm
+from sklearn.datasets import load_iris
+from sklearn.neighbors import KernelDensity
+
+from rbmt.classifiers import EmpiricalMixtureClassifier, bandwidths, kernels, mce
+
+RULES = ["rot", "mlcv", "nne"]
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def held_out_scores(X, y, h):
+    g = np.empty((len(X), y.max() + 1))
+    for n, m in np.ndindex(g.shape):
+        kept = (y == m) & (np.arange(len(X)) != n)
+        g[n, m] = kernels.log_parzen(X[n], X[kept], h[kept])
+    return g
+
+
+def test_parzen_density_is_a_mean_of_products(rng):
+    x, centres, h = rng.normal(size=3), rng.normal(size=(5, 3)), rng.random((5, 3)) + 1
+    literal = norm.pdf(x, centres, h).prod(axis=1).mean()
+    assert kernels.log_parzen(x, centres, h) == pytest.approx(np.log(literal))
+
+
+@pytest.mark.parametrize(("n", "D"), [(1, 1), (40, 60), (2100, 3)])
+def test_blocked_density_equals_the_readable_one(rng, n, D):
+    centres, h = rng.normal(size=(n, D)), rng.uniform(0.05, 2, (n, D))
+    X = rng.normal(size=(70, D)) * rng.choice([1, 100], (70, 1))
+    expected = [kernels.log_parzen(x, centres, h) for x in X]
+    assert_allclose(kernels.log_parzen_blocked(X, centres, h), expected, rtol=1e-10)
+
+
+def test_blocked_density_equals_scikit_learn(rng):
+    centres, X = rng.normal(size=(2, 300, 4))
+    peer = KernelDensity(bandwidth=0.7).fit(centres).score_samples(X)
+    assert_allclose(
+        kernels.log_parzen_blocked(X, centres, np.full((300, 4), 0.7)), peer
+    )
+
+
+def test_memory_does_not_grow_with_the_product_of_the_counts(rng):
+    X = rng.normal(size=(5000, 10))
+    model = EmpiricalMixtureClassifier(epochs=0).fit(X, np.arange(5000) % 2)
+    tracemalloc.start()
+    model.predict(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8e6  # One class's table of kernel values would take 100 MB.
+
+
+def test_densities_are_in_the_units_of_the_features(rng):
+    model = EmpiricalMixtureClassifier(epochs=2)
+    model.fit(50 * rng.normal(size=(20, 1)) + 7, np.arange(20) % 2)
+    grid = np.arange(-2000.0, 2000.0)[:, None]
+    assert_allclose(np.exp(model.log_densities(grid)).sum(axis=0), 1, rtol=1e-6)
+
+
+def test_gradient_matches_finite_differences(rng):
+    model = EmpiricalMixtureClassifier("nne", 0, xi=2.5, eta=2, alpha=0.3)
+    model.fit(rng.normal(size=(9, 2)), [0, 0, 1, 1, 1, 2, 2, 2, 2])
+    X, y, log_h = model.centres_, model.centre_classes_, rng.normal(0, 0.3, (9, 2))
+
+    def loss(log_h):
+        g = held_out_scores(X, y, np.exp(log_h)) + model.log_priors_
+        return len(y) * mce.smooth_error(g, y, eta=2, xi=2.5, alpha=0.3)
+
+    steps = 1e-6 * np.eye(log_h.size).reshape(-1, *log_h.shape)
+    numeric = [(loss(log_h + s) - loss(log_h - s)) / 2e-6 for s in steps]
+    assert_allclose(model._gradient(np.arange(9), log_h).ravel(), numeric, atol=1e-8)
+
+
+def test_tuned_gradient_equals_equation_38(rng):
+    X, y, h = rng.normal(size=(8, 3)), np.arange(8) // 4, rng.random((8, 3)) + 0.5
+    _, shares = kernels.leave_one_out(np.array([0]), X, y, np.log(h))
+    tuned = kernels.weighted_gradient(X[:1], shares, X, np.log(h))
+    assert_allclose(tuned[4:], kernels.log_parzen_gradient(X[0], X[4:], h[4:]))
+
+
+def test_an_isolated_point_gets_no_support_from_itself():
+    X, y = np.array([[0.0], [0.1], [50], [1], [2]]), np.array([0, 0, 0, 1, 1])
+    g, shares = kernels.leave_one_out(np.arange(5), X, y, np.zeros_like(X))
+    assert_allclose(g, held_out_scores(X, y, np.ones_like(X)))
+    assert g[2, 0] < -1000
+    assert shares.diagonal().max() < 1e-40
+
+
+def test_rule_of_thumb_survives_a_zero_interquartile_range():
+    X = np.array([[0, 1, 2, 3, 4], [0, 0, 0, 0, 5], [7, 7, 7, 7, 7]], float).T
+    factor = (4 / (5 * 5)) ** (1 / 7)
+    expected = [factor * 2 / 1.34, factor * np.sqrt(5), 0.1]
+    assert_allclose(bandwidths.starting_bandwidths(X, "rot", 0.1)[0], expected)
+
+
+def test_likelihood_bandwidth_is_the_best_on_a_grid(rng):
+    X = rng.normal(size=(300, 2))
+    literal = held_out_scores(X, np.zeros(300, int), np.full(X.shape, 0.4)).mean()
+    assert bandwidths.held_out_likelihood(X, 0.4) == pytest.approx(literal)
+    grid = np.geomspace(0.1, 2, 40)
+    best = max(grid, key=lambda h: bandwidths.held_out_likelihood(X, h))
+    assert bandwidths.likelihood_bandwidth(X, 0.1) == pytest.approx(best, rel=0.05)
+
+
+def test_duplicate_rows_leave_the_bandwidth_at_the_floor(rng):
+    X = np.tile(rng.normal(size=(15, 3)), (2, 1))
+    assert 0.1 <= bandwidths.likelihood_bandwidth(X, 0.1) < 0.102
+
+
+def test_neighbour_bandwidth_is_a_distance():
+    X = np.array([[0.0], [1], [3], [7]])
+    assert_allclose(bandwidths.neighbour_bandwidths(X).ravel(), [2, 1.5, 2.5, 5])
+    stretched = bandwidths.neighbour_bandwidths(10 * np.tile(X, 4))
+    assert_allclose(stretched.ravel(), [20, 15, 25, 50])
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_units_do_not_matter(rng, rule):
+    X, y = rng.normal(size=(40, 3)), np.arange(40) % 3
+    other = X * [1e-6, 1, 1e6] + 5
+    model = EmpiricalMixtureClassifier(rule, epochs=2)
+    expected = model.fit(X, y).predict_proba(X)
+    assert_allclose(model.fit(other, y).predict_proba(other), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize(("priors", "share"), [(True, 0.75), (False, 0.5)])
+def test_identical_densities_leave_the_decision_to_the_prior(priors, share):
+    model = EmpiricalMixtureClassifier(epochs=0, priors=priors)
+    model.fit(np.ones((8, 2)), ["rare"] * 2 + ["usual"] * 6)
+    assert model.predict_proba([[1, 1]])[0, 1] == pytest.approx(share)
+
+
+@pytest.mark.parametrize("batch_size", [1, 64])
+def test_learning_lowers_the_held_out_loss(batch_size):
+    X, y = load_iris(return_X_y=True)
+    model = EmpiricalMixtureClassifier(
+        epochs=3, widen=1, sharing=0, batch_size=batch_size
+    )
+    losses = []
+    for _ in model.staged_fit(X[::3], y[::3]):
+        g = held_out_scores(model.centres_, model.centre_classes_, model.bandwidths_)
+        losses.append(mce.smooth_error(g, model.centre_classes_, 4, 0.25))
+    assert len(losses) == 4
+    assert losses[-1] < 0.8 * losses[0]
+    staged = model.bandwidths_
+    assert_array_equal(model.fit(X[::3], y[::3]).bandwidths_, staged)
