@@ -87,6 +87,17 @@ def test_gradients_match_finite_differences(eta, beta, part):
         assert slope == pytest.approx(difference, abs=1e-7)
 
 
+def test_the_printed_gradient_is_the_case_beta_one():
+    X, y, models = problem(N=1)
+    p, eta = risk.posteriors(X, models), 3
+    g = np.exp(-COST @ p[0])
+    G, T = (g**eta).sum() ** (1 / eta), COST + np.log(g)[:, None]
+    paid = COST[:, y[0]] * g / G
+    printed = p[0] * (-paid @ T + paid.sum() * (g / G) ** eta @ T)
+    assert risk.likelihood_gradient(p, y, COST, eta, 1)[0] == pytest.approx(printed)
+    assert risk.likelihood_gradient(p, y, COST, eta, 3)[0] != pytest.approx(printed)
+
+
 def test_rows_are_decisions():
     p = np.random.default_rng(0).dirichlet(np.ones(4), 500)
     cost = 1 - np.eye(4)

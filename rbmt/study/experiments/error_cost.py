@@ -45,7 +45,6 @@ MODELS = ("baseline", "cost-trained")
 DISTANCE = np.abs(np.subtract.outer(np.arange(10), np.arange(10)))
 DIGIT_COSTS = {"difference": DISTANCE, "exponential": 2**DISTANCE}
 DIGIT_STEPS = {"difference": 0.1, "exponential": 0.01}
-DIGIT_COMPONENTS = (1, 2, 3)
 VARIANCES = (70, 80, 90)
 PART_SIZE = 517
 
@@ -67,15 +66,16 @@ def ring_sample(rng: np.random.Generator) -> Samples:
 
 def ring(seed: int, profile: str) -> pd.DataFrame:
     """Tables 6-9: a row for each trial, number of components, price and model."""
-    trials = range(jobs.by_profile(profile, 15, 30))
+    trials = range(jobs.by_profile(profile, 12, 30))
     tasks = [{"seed": seed, "trial": trial} for trial in trials]
     return pd.concat(jobs.run(_ring_trial, tasks, "Four classes"), ignore_index=True)
 
 
 def digits(data: Digits, seed: int, profile: str) -> pd.DataFrame:
     """Tables 11-14: a row for each trial, variance kept, cost matrix and model."""
+    sizes = jobs.by_profile(profile, (1, 3), (1, 2, 3))
     tasks = [
-        {"parts": split_digits(data, seed, trial), "trial": trial}
+        {"parts": split_digits(data, seed, trial), "sizes": sizes, "trial": trial}
         for trial in range(jobs.by_profile(profile, 6, 30))
     ]
     return pd.concat(jobs.run(_digit_trial, tasks, "Digits"), ignore_index=True)
@@ -192,7 +192,9 @@ def _ring_trial(seed: int, trial: int) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _digit_trial(parts: list[Samples], trial: int) -> pd.DataFrame:
+def _digit_trial(
+    parts: list[Samples], sizes: tuple[int, ...], trial: int
+) -> pd.DataFrame:
     rows = []
     for variance in VARIANCES:
         pca = PCA(variance / 100, svd_solver="full").fit(parts[0][0])
@@ -203,7 +205,7 @@ def _digit_trial(parts: list[Samples], trial: int) -> pd.DataFrame:
                 ErrorCostClassifier(cost, K, step=step, random_state=trial).fit(
                     *train, X_val=X_val, y_val=y_val
                 )
-                for K in DIGIT_COMPONENTS
+                for K in sizes
             ]
             # Each system gets the number of components that suits it on validation.
             before = min(fits, key=lambda fit: fit.validation_costs_[0])
