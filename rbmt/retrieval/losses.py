@@ -69,7 +69,7 @@ def gridded_pair_sums(kernel: Kernel, x: Array, weights: Array) -> Array:
     share = position - left
     mass = np.bincount(left, weights * (1 - share), size)
     mass += np.bincount(left + 1, weights * share, size)
-    gaps = GRID_STEP * np.arange(size - 1, -size, -1)
+    gaps: Array = GRID_STEP * np.arange(size - 1, -size, -1, dtype=np.float64)
     sums = convolve(kernel(gaps), mass, "valid", "fft" if size > 2000 else "direct")
     return sums[left] + share * np.diff(sums)[left]
 

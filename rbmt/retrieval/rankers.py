@@ -35,7 +35,11 @@ def maximum_likelihood(counts: Matrix) -> Matrix:
     return normalize(counts, norm="l1")
 
 
-def jelinek_mercer(own: Array, background: Array, lam: float) -> Array:
+def jelinek_mercer(
+    own: Array,
+    background: Array,
+    lam: float,
+) -> Array:
     """A document's model mixed with the background (equation 84)."""
     return lam * own + (1 - lam) * background
 

@@ -167,7 +167,8 @@ def train_on_judgments(
 
     Returns a new ranker and the validation NPCC by step, measured at the start and
     `checks` times after it. The ranker is the best of those measured, which may
-    be the untrained one. Without `validation` it is the last.
+    be the untrained one. Without `validation` it is the last. What it learned is
+    in `lambdas_`; fitting it again starts afresh from `lam`.
     """
     if loss not in LOSSES:
         raise ValueError(f"loss must be one of {sorted(LOSSES)}, not {loss!r}.")

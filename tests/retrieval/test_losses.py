@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from rbmt.retrieval import npcc
-from rbmt.retrieval.losses import pair_sums, soft_rank_loss, top_one_loss
+from rbmt.retrieval.losses import pair_sums, soft_rank_loss, standardised, top_one_loss
 from rbmt.retrieval.rankers import ranking
 
 
@@ -49,3 +49,11 @@ def test_the_grid_agrees_with_all_pairs(eta):
     exact_value, exact = soft_rank_loss(scores, gains, 100, eta, sums=pair_sums)
     assert 0 < abs(value - exact_value) < 1e-3
     assert np.linalg.norm(gradient - exact) < 0.01 * np.linalg.norm(exact)
+
+
+def test_stretching_the_scores_changes_only_the_unstandardised_loss():
+    scores, gains = query(0)
+    plain = [soft_rank_loss(c * scores, gains, 4, 2)[0] for c in (1, 9)]
+    fixed = [standardised(soft_rank_loss, c * scores, gains, 4, 2)[0] for c in (1, 9)]
+    assert plain[0] != pytest.approx(plain[1])
+    assert fixed[0] == pytest.approx(fixed[1])

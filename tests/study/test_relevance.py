@@ -73,7 +73,7 @@ def test_test_queries_choose_nothing(posts, tmp_path, monkeypatch):
 )
 def test_claim_10_wants_a_lower_cost(cost, verdict):
     systems = dict.fromkeys(relevance.BASELINES, (0.5, 0.5, 0.5))
-    systems["Trained"] = (0.6, cost, 0.6)
+    systems["Top-1 loss"] = (0.6, cost, 0.6)
     measures = pd.DataFrame(
         [
             (name, query, 20, *values)
@@ -82,5 +82,5 @@ def test_claim_10_wants_a_lower_cost(cost, verdict):
         ],
         columns=["system", "query", "cut", *relevance.DIRECTIONS],
     )
-    result = relevance.Comparison(None, None, None, measures, "Trained")
+    result = relevance.Comparison(None, None, None, measures, "Top-1 loss")
     assert relevance.claim_10(result).verdict == verdict
