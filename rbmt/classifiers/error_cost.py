@@ -62,6 +62,8 @@ class ErrorCostClassifier(ClassifierMixin, BaseEstimator):
         Mean cost on the validation data, from epoch 0 on. Empty without any.
     """
 
+    best_epoch_: int
+
     def __init__(
         self,
         cost: ArrayLike | None = None,
