@@ -13,15 +13,15 @@ def sample(
     rng: np.random.Generator,
 ) -> csr_array:
     """Equation 103: one bag of words for each row of mix."""
-    T, K = topics.shape
+    N, T = len(mix), len(topics)
     draws = rng.multinomial(lengths, mix)
-    rows = np.repeat(np.tile(np.arange(len(mix)), K), draws.T.ravel())
-    terms = np.zeros(len(rows), dtype=int)
-    topic = np.repeat(np.arange(K), draws.sum(axis=0))
-    for k in np.unique(topic):
-        chosen = topic == k
-        terms[chosen] = rng.choice(T, chosen.sum(), p=topics[:, k])
-    return tally(rows, terms, (len(mix), T))
+    rows: list[int] = []
+    terms: list[int] = []
+    for k in np.flatnonzero(draws.any(axis=0)):
+        owners = np.repeat(np.arange(N), draws[:, k])
+        rows.extend(owners)
+        terms.extend(rng.choice(T, len(owners), p=topics[:, k]))
+    return tally(np.array(rows), np.array(terms), (N, T))
 
 
 def regroup(originals: np.ndarray, generated: np.ndarray) -> np.ndarray:

@@ -25,12 +25,15 @@ class Head:
     def __init__(
         self,
         kind: str = "variability",
-        C: float = 1e-3,
-        rho: float = 100.0,
+        C: float | None = None,
+        rho: float = 20.0,
         tol: float = 1e-2,
     ) -> None:
         if kind not in CLASSIFIERS:
             raise ValueError(f"No classifier is named {kind!r}; try {CLASSIFIERS}.")
+        if C is None:
+            # Equation 59 sets a mean against a sum over every sample and rival.
+            C = 1e-4 if kind == "variability" else 1.0
         self.kind, self.C, self.rho, self.tol = kind, C, rho, tol
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:

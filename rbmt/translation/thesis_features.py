@@ -21,17 +21,21 @@ from rbmt.text.weighting import (
 
 @dataclass(frozen=True)
 class Recipe:
-    """Which stages run, and how. The topics and variations are the thesis's."""
+    """Which stages run, and how.
+
+    The numbers of topics and variations are the thesis's. It leaves the other
+    numbers open; they were chosen on validation sentences.
+    """
 
     n_topics: int = 100
     variations: int = 10  # generated for each sentence; 0 for none
-    background: float = 0.3  # lambda of equation 101; 0 for none
+    background: float = 0.1  # lambda of equation 101; 0 for none
     threshold: float = 0.75  # keeps synonyms and direct hypernyms or hyponyms
     expansion: bool = False  # count A e in place of e: not in the thesis's pipeline
     topic_vectors: bool = True  # or else tf-idf vectors of length 1
     k_means: bool = False  # or else a variation keeps its source's label
     em_steps: int = 50
-    fold_in_steps: int = 1
+    fold_in_steps: int = 1  # more steps overfit a sentence of a few words
     seed: int = 0
 
 
@@ -88,7 +92,7 @@ class ThesisFeatures:
         return counter.count(texts)
 
     def vectors(self, counts: csr_array) -> np.ndarray:
-        """What a classifier sees of each row of counts."""
+        """What a classifier sees of each row of counts: a vector of length 1."""
         if not self.recipe.topic_vectors:
             return unit_rows(tf_idf(counts, self.idf_).toarray())
         # Small blocks keep the working arrays in cache.
@@ -101,7 +105,8 @@ class ThesisFeatures:
             )
             for n in range(0, max(counts.shape[0], 1), 256)
         ]
-        return np.vstack(blocks)
+        # The roots of a distribution have length 1, so dot products are cosines.
+        return np.sqrt(np.vstack(blocks))
 
     def training_set(self) -> tuple[np.ndarray, np.ndarray]:
         """The vectors and labels of the sentences, then of their variations."""
