@@ -30,7 +30,10 @@ def answers(test: Labelled, outputs: Sequence[str], **labels: object) -> pd.Data
     return table
 
 
-def oracle(lists: Sequence[Sequence[str]], references: Sequence[str]) -> list[str]:
+def oracle(
+    lists: Sequence[Sequence[str]],
+    references: Sequence[str],
+) -> list[str]:
     """Figure 24: the reference if listed, else the first choice."""
     return [
         reference if reference in listed else listed[0]
@@ -41,7 +44,10 @@ def oracle(lists: Sequence[Sequence[str]], references: Sequence[str]) -> list[st
 def score(table: pd.DataFrame, metric: str = "accuracy") -> Interval:
     """A score from 0 to 100, ignoring case and punctuation."""
     if metric == "accuracy":
-        found = mean_interval(_accuracies(table))
+        # The usual interval of a ratio: each unit counts through its residual.
+        units, mean = table.groupby("reference").correct, table.correct.mean()
+        residuals = (units.sum() - mean * units.size()) / units.size().mean()
+        found = mean_interval(100 * (mean + residuals))
         return Interval(found.mean, max(found.low, 0), min(found.high, 100))
     return _percentiles(_resampled(table, metric))
 

@@ -43,14 +43,23 @@ def stratified(corpus: Labelled, size: int, seed: int) -> Labelled:
     return take(corpus, np.sort(order[np.argsort(turn, kind="stable")[:size]]))
 
 
-def disjoint(corpus: Labelled, size: int, seed: int) -> tuple[Labelled, Labelled]:
-    """A stratified training set, and the sentences that it does not hold."""
+def disjoint(
+    corpus: Labelled,
+    size: int,
+    seed: int,
+) -> tuple[Labelled, Labelled]:
+    """A stratified training set, and the other sentences."""
     train = stratified(corpus, size, seed)
     return train, unseen(train, corpus)
 
 
-def overlapping(corpus: Labelled, size: int, seed: int) -> tuple[Labelled, Labelled]:
-    """Two independent draws, as we read the thesis's training and test sets."""
+def overlapping(
+    corpus: Labelled,
+    size: int,
+    seed: int,
+) -> tuple[Labelled, Labelled]:
+    """Two independent draws: our reading of section 4.3."""
     rng = np.random.default_rng(seed)
-    train, test = (rng.choice(len(corpus), size, replace=False) for _ in range(2))
+    train = rng.choice(len(corpus), size, replace=False)
+    test = rng.choice(len(corpus), size, replace=False)
     return take(corpus, train), take(corpus, test)

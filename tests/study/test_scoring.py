@@ -58,3 +58,7 @@ def test_the_oracle_is_the_first_choice_for_lists_of_one():
     lists, references = [["a", "b"], ["c", "d"], ["e", "f"]], ["b", "c", "z"]
     assert scoring.oracle([each[:1] for each in lists], references) == ["a", "c", "e"]
     assert scoring.oracle(lists, references) == ["b", "c", "e"]
+
+
+def test_accuracy_counts_queries_when_references_have_unequal_shares():
+    assert scoring.score(table(list("aaax"), list("aaab"))).mean == pytest.approx(75)
