@@ -52,7 +52,7 @@ ModelOption = Annotated[
 PresetOption = Annotated[Preset | None, Option(help="Default: lexical.")]
 Precision = Annotated[
     float | None,
-    _option(metavar="SHARE", help="How many answers should be right. Default: 0.95."),
+    _option(metavar="SHARE", help="Share of answers to get right. Default: 0.95."),
 ]
 Encoder = Annotated[
     str | None, _option(metavar="NAME", help="The neural model's hub name or folder.")
@@ -98,10 +98,10 @@ def translate(
     encoding: Encoding = None,
     encoder: Encoder = None,
 ) -> None:
-    """Write one line for each sentence: its translation, or nothing for no match."""
+    """Translate each sentence to one line, empty for no match."""
     reading = source_lang, target_lang, encoding
-    if model and any(reading):
-        raise InputError("a saved model keeps its languages; they cannot go with -m")
+    if any(reading) and not phrasebook:
+        raise InputError("--source-lang, --target-lang and --encoding go with -p")
     translator = _translator(phrasebook, model, preset, precision, encoder, reading)
     for number, query in enumerate(text or _input_lines(), 1):
         place = f"{'sentence' if text else 'line'} {number}"
@@ -277,6 +277,8 @@ def _fitted(
 
 def _input_lines() -> Iterator[str]:
     """Each line as it arrives; one far past the limit is cut short."""
+    if sys.stdin is None:
+        raise InputError("no sentence was given, and standard input is closed")
     if sys.stdin.isatty():
         _note("Type a sentence on each line. Ctrl-C quits.")
     limit = 2 * MAX_SENTENCE_CHARACTERS

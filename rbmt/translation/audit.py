@@ -57,7 +57,7 @@ def audit(translator: Translator) -> Audit:
             others = [
                 s for key, s in phrasings[found].items() if key != normalise(source)
             ]
-            if confident and not objection(source, others, translator.english):
+            if confident and not objection(source, others, translator._english):
                 answers.append(found == target)
     counts = Counter({pair: len(cases) for pair, cases in confused.items()})
     return Audit(

@@ -27,7 +27,7 @@ IMPLIED_NEGATIONS = _words(
     "broken broke dead down out off lost missing forgot forgotten fail failed fails "
     "failing stopped stop stuck blocked clogged jammed declined denied rejected "
     "refused wrong incorrect false faulty trouble problem problems issue issues error "
-    "still pending waiting cancel skip avoid allergic empty locked nope "
+    "still pending waiting cancel skip avoid empty locked nope "
     "negative nah"
 )
 CLAUSE_ENDS = _words(", . ; : ! ? but because so and although though since if when")
@@ -52,6 +52,12 @@ SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6}
 OTHER_NUMBERS = {"twice": 2, "couple": 2, "half": 0.5}
 # After any other word, a final "one" is a pronoun: "a cheaper one".
 BEFORE_A_NUMBER = _words("for at by to until till number room floor gate just only")
+DURATIONS = {"minut": "minutes", "night": "days"} | {  # by stem
+    unit: f"{unit}s" for unit in _words("hour day week month year")
+}
+# A number after one of these is a bound, not a value.
+QUALIFIERS = _words("before after than least most until till over under")
+PRONOUNS = _words("i me my we our you it")
 SAME_UNITS = (
     _words("people person persons guest guests adult adults pax us"),
     _words("minute minutes min mins"),

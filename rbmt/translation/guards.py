@@ -43,11 +43,9 @@ def _twins(asked: Reading, given: list[Reading]) -> list[Reading]:
 
 
 def _negation(asked: Reading, given: list[Reading], twins: list[Reading]) -> str | None:
-    if asked.negation:
-        if _denies(asked, given, twins):
-            return f"negation: the query says {asked.negation!r} and the match does not"
-        return None
-    dropped = all(_denies(example, [asked], []) for example in given)
+    if _denies(asked, given, twins):
+        return f"negation: the query says {asked.negation!r} where the match does not"
+    dropped = not asked.negation and all(_denies(e, [asked], []) for e in given)
     if not dropped and twins and all(_reverses(twin, asked) for twin in twins):
         denied = set().union(*(twin.denied for twin in twins))
         dropped = asked.content == twins[0].content or not any(
@@ -55,7 +53,7 @@ def _negation(asked: Reading, given: list[Reading], twins: list[Reading]) -> str
         )
     if dropped:
         word = (twins or given)[0].negation
-        return f"negation: the match says {word!r} and the query does not"
+        return f"negation: the match says {word!r} where the query does not"
     return None
 
 
@@ -80,8 +78,8 @@ def _denies(negative: Reading, others: list[Reading], twins: list[Reading]) -> b
 
 def _reverses(negative: Reading, other: Reading) -> bool:
     """Whether the first sentence denies something that the other affirms."""
-    if negative.content == other.content and not other.negation:
-        return bool(negative.negation)
+    if negative.content == other.content and negative.negations != other.negations:
+        return negative.negations > other.negations
     reversed_ = negative.denied & other.affirmed - other.denied - negative.affirmed
     if other.negation:  # "tea, not coffee" against "coffee, not tea"
         return bool(reversed_ and other.denied & negative.affirmed)
@@ -107,7 +105,14 @@ def _number(asked: Reading, given: list[Reading], twins: list[Reading]) -> str |
         usual = 2 * len(values) >= len(given) or any(unit in t.counts for t in twins)
         if usual and len(set(values)) == 1 and value not in values:
             return _different("number", {value}, set(values))
+    ours, theirs = _durations(asked), [_durations(example) for example in twins]
+    if ours and theirs and all(units and not units & ours for units in theirs):
+        return _different("unit", ours, theirs[0])
     return None
+
+
+def _durations(reading: Reading) -> set[str]:
+    return {known.DURATIONS[unit] for unit in reading.counts if unit in known.DURATIONS}
 
 
 def _time(asked: Reading, given: list[Reading], twins: list[Reading]) -> str | None:

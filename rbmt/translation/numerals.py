@@ -15,6 +15,9 @@ _WORD = regex.compile(
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
 _CLOCK = re.compile(r"(\d\d?)[:.]([0-5]\d)")
+_NUMBER_WORDS = {"quarter"}.union(
+    known.CARDINALS, known.ORDINALS, known.SCALES, known.OTHER_NUMBERS
+)
 _HALVES = {"am": "a.m.", "a.m": "a.m.", "pm": "p.m.", "p.m": "p.m."}
 
 
@@ -44,7 +47,7 @@ def split(text: str) -> list[Word]:
 
 
 def _counts(key: str) -> bool:
-    return key[0].isdecimal() or key in known.CARDINALS
+    return key[0].isdecimal() or key[0] == "{" or key in known.CARDINALS
 
 
 def numbers(keys: list[str], english: bool) -> list[Number]:
@@ -52,9 +55,18 @@ def numbers(keys: list[str], english: bool) -> list[Number]:
     found: list[Number] = []
     first = 0
     while first < len(keys):
+        if not (keys[first] in _NUMBER_WORDS or keys[first][0].isnumeric()):
+            first += 1
+            continue
         value, stop = _clock(keys, first) if english else ("", first)
         if not value:
             value, stop = _number(keys, first, english)
+        if (
+            english
+            and value.isdecimal()
+            and keys[stop : stop + 3] == ["and", "a", "half"]
+        ):
+            value, stop = f"{value}.5", stop + 3
         if value:
             found.append(Number(value, first, stop))
         first = max(stop, first + 1)
@@ -64,7 +76,7 @@ def numbers(keys: list[str], english: bool) -> list[Number]:
 def _number(keys: list[str], first: int, english: bool) -> tuple[str, int]:
     key, following = keys[first], _at(keys, first + 1)
     if key[0].isdecimal():
-        digits = "".join(str(unicodedata.decimal(c, c)) for c in key)  # type: ignore[arg-type]
+        digits = "".join(str(unicodedata.decimal(c, c)) for c in key)
         if _GROUPED.fullmatch(digits):
             digits = re.sub("[.,]", "", digits)
         digits = re.sub(r"^0(?=\d\b)|[.:,]00$", "", digits)
@@ -79,6 +91,8 @@ def _number(keys: list[str], first: int, english: bool) -> tuple[str, int]:
         return f"{unicodedata.numeric(key):g}", first + 1
     if not english or _counts_nothing(keys, first):
         return "", first
+    if keys[first : first + 3] == ["half", "a", "dozen"]:
+        return "6", first + 3
     if key in known.OTHER_NUMBERS:
         return str(known.OTHER_NUMBERS[key]), first + 1
     return _spelled(keys, first)

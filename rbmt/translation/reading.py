@@ -21,7 +21,8 @@ class Reading:
     """What the guards see in one sentence. Content words are kept as stems."""
 
     content: set[str] = field(default_factory=set)
-    negation: str = ""
+    negation: str = ""  # the last such word
+    negations: int = 0
     implied: set[str] = field(default_factory=set)  # "not" in other words
     denied: set[str] = field(default_factory=set)  # the first word after a negation
     affirmed: set[str] = field(default_factory=set)  # words out of a negation's reach
@@ -35,7 +36,7 @@ class Reading:
 
 @lru_cache(maxsize=2**14)
 def read(sentence: str, english: bool) -> Reading:
-    text = unicodedata.normalize("NFKC", sentence).casefold().strip()
+    text = unicodedata.normalize("NFKC", sentence.replace("´", "'")).casefold().strip()
     if english:
         text = IDIOM.sub(" ", CONTRACTION.sub(r"\1 not", text))
         text = COMPOUND.sub(r"\1 ", re.sub(r"\b(\w+)-free\b", r"non \1", text))
@@ -82,6 +83,7 @@ def _read_words(reading: Reading, keys: list[str]) -> None:
         elif key in known.NEGATIONS:
             negated = awaited = True
             reading.negation = key
+            reading.negations += 1
         elif key in known.PARTICLES:
             particle = "" if key == "to" and before in known.BEFORE_A_VERB else key
             if previous and key not in ("to", "from"):

@@ -8,21 +8,22 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rbmt.text.tokens import STOP_WORDS, stem
 from rbmt.translation import guard_words as known
-from rbmt.translation.numerals import Word, numbers, split
+from rbmt.translation.numerals import split
 from rbmt.translation.phrasebook import FINAL_PUNCTUATION
+from rbmt.translation.slot_values import (
+    MAX_VALUE_WORDS,
+    NEVER_IN_A_VALUE,
+    Value,
+    is_unit,
+    number_values,
+    phrase_values,
+    word_key,
+)
 
 SLOT = re.compile(r"(?<!\{)\{(\w+)\}(?!\})")
 NUMERIC_NAME = re.compile(r"(n|m|num|number|count|amount|qty|quantity)(\d+|_\w+)?")
-MAX_VALUE_WORDS = 8
 MAX_EXAMPLES = 50
-NEVER_IN_A_VALUE = known.NEGATIONS | {"t", "please", "thanks", "but", "because"}
-BETWEEN_VALUES = (
-    STOP_WORDS | known.LIGHT_WORDS | NEVER_IN_A_VALUE | known.PARTICLES.keys()
-) | {"now", "hello", "hi"}
-NOT_UNITS = {form for w in BETWEEN_VALUES | known.DAYS.keys() for form in (w, stem(w))}
-PART_OF_A_NUMBER = re.compile(r"[0-9A-Za-z]|[-/+$€£¥%]")
 
 
 class Filled(NamedTuple):
@@ -31,15 +32,6 @@ class Filled(NamedTuple):
     translation: str | None
     reason: str | None
     rest: str
-
-
-class Value(NamedTuple):
-    """The words ``first`` to ``stop - 1`` of a query, as the target will show them."""
-
-    text: str
-    first: int
-    stop: int
-    numeric: bool
 
 
 def declared(source: str, target: str) -> list[str]:
@@ -127,12 +119,15 @@ def _checked(name: str, text: str) -> str | None:
     keys = [word.key for word in words]
     if keys == ["one"]:
         return "1"
-    for value in _numbers(text, words):
+    for value in number_values(text, words):
         if (value.first, value.stop) == (0, len(words)):
             return value.text
+        if value.first == 0 and keys[value.stop] in ("and", "or", ","):
+            return None
     if NUMERIC_NAME.fullmatch(name) or len(text.split()) > MAX_VALUE_WORDS:
         return None
-    return None if NEVER_IN_A_VALUE.intersection(keys) or "i" in keys[:-1] else text
+    another_clause = known.PRONOUNS.intersection(keys[1:-1])
+    return None if another_clause or NEVER_IN_A_VALUE.intersection(keys) else text
 
 
 def fill(query: str, examples: Sequence[str], target: str) -> Filled:
@@ -142,11 +137,18 @@ def fill(query: str, examples: Sequence[str], target: str) -> Filled:
     if not names:
         return Filled(target, None, query)
     words = split(query)
-    keys = [_unit(word.key) for word in words]
-    patterns = [[_unit(word.key) for word in split(example)] for example in examples]
-    values = _numbers(query, words)
-    values += _phrases(query, words, set().union(*patterns), values)
-    values = [v for v in values if known.NEGATIONS.isdisjoint(keys[: v.first][-1:])]
+    keys = [word_key(word.key) for word in words]
+    patterns = [[word_key(word.key) for word in split(example)] for example in examples]
+    familiar = set().union(*patterns)
+    timed = any(
+        word_key(word) in familiar for word in known.TIMES_OF_DAY if word != "night"
+    )
+    values = number_values(query, words, with_time_of_day=not timed)
+    values += phrase_values(query, words, familiar, values)
+    altering = set(map(word_key, known.NEGATIONS)) | (
+        set(map(word_key, known.QUALIFIERS)) - familiar
+    )
+    values = [v for v in values if altering.isdisjoint(keys[: v.first][-1:])]
     scores = {
         (name, value): score
         for name in names
@@ -160,7 +162,7 @@ def fill(query: str, examples: Sequence[str], target: str) -> Filled:
         rivals = [
             pair for pair in scores if pair[0] == name or _overlap(pair[1], value)
         ]
-        if any([scores.pop(pair) == best for pair in rivals]):  # noqa: C419
+        if best in [scores.pop(pair) for pair in rivals]:
             return Filled(None, f"slot: cannot tell which value is {{{name}}}", query)
         chosen[name] = value
     for name in names:
@@ -178,80 +180,6 @@ def _overlap(a: Value, b: Value) -> bool:
     return a.first < b.stop and b.first < a.stop
 
 
-def _unit(key: str) -> str:
-    same = next((units for units in known.SAME_UNITS if key in units), None)
-    return min(same) if same else stem(key) if key.isalpha() else key
-
-
-def _numbers(text: str, words: list[Word]) -> list[Value]:
-    """Numbers in words become digits; "12B", "3-4" and "7 pm" are kept as typed."""
-    keys = [word.key for word in words]
-
-    def joined(i: int) -> bool:
-        """Whether the words i - 1 and i are parts of one code, range or price."""
-        if not 0 < i < len(words) or words[i - 1].end != words[i].start:
-            return False
-        if keys[i] == "-" and "".join(keys[i + 1 : i + 2]).isalpha():
-            return False
-        pair = keys[i - 1 : i + 1]
-        return all(PART_OF_A_NUMBER.match(k) or k.isnumeric() for k in pair)
-
-    values: list[Value] = []
-    for digits, first, stop in numbers(keys, english=True):
-        if values and first < values[-1].stop:
-            continue
-        if keys[first][0].isnumeric():
-            while joined(first):
-                first -= 1
-            while joined(stop):
-                stop += 1
-            digits = text[words[first].start : words[stop - 1].end]
-        if keys[stop : stop + 1] in (["a.m."], ["p.m."]):
-            digits += text[words[stop - 1].end : words[stop].end]
-            stop += 1
-        values.append(Value(digits, first, stop, True))
-    return values
-
-
-def _phrases(
-    text: str, words: list[Word], familiar: set[str], taken: list[Value]
-) -> list[Value]:
-    """The runs of words that no example has, such as names."""
-    numeric = {i for value in taken for i in range(value.first, value.stop)}
-    runs: list[list[int]] = []
-    for i, (key, start, end) in enumerate(words):
-        inner = key in "-'’" and text[start - 1 : end + 1].replace(key, "").isalpha()
-        named = i > 0 and text[start:end].istitle() and key != "i"
-        new = key not in BETWEEN_VALUES and _unit(key) not in familiar
-        follows = bool(runs) and runs[-1][-1] == i - 1
-        if (
-            follows
-            and key.isdecimal()
-            and not _is_unit([w.key for w in words[i + 1 : i + 2]])
-            and text[words[i - 1].start].isalpha()
-        ):
-            runs[-1].append(i)  # "Terminal 3"
-        elif i not in numeric and (
-            (key[0].isalpha() and (new or named)) or (inner and follows)
-        ):
-            # A name ends where its capitals do.
-            if follows and (
-                inner
-                or words[i - 1].end == start
-                or named == text[words[runs[-1][0]].start].isupper()
-            ):
-                runs[-1].append(i)
-            else:
-                runs.append([i])
-    return [
-        Value(
-            text[words[run[0]].start : words[run[-1]].end], run[0], run[-1] + 1, False
-        )
-        for run in runs
-        if len(run) <= MAX_VALUE_WORDS
-    ]
-
-
 def _fit(name: str, value: Value, keys: list[str], patterns: list[list[str]]) -> int:
     """How well the value's neighbours agree with the slot's; 0 rules it out."""
     if NUMERIC_NAME.fullmatch(name) and not value.numeric:
@@ -266,14 +194,14 @@ def _fit(name: str, value: Value, keys: list[str], patterns: list[list[str]]) ->
         index = pattern.index(slot)
         left, right = _neighbours(pattern, index, index + 1)
         score = 2 * (before[:1] == left[:1] != []) + (before == left != [])
-        if value.numeric and _is_unit(right):
+        if value.numeric and is_unit(right):
             # "3 weeks" is no value for "{n} nights".
             counted = right[0] in after and (
-                after[0] == right[0] or _is_unit(after) or after[0] == "more"
+                after[0] == right[0] or is_unit(after) or after[0] == "more"
             )
             score = score + 4 if counted else 0
         elif value.numeric:
-            score = 0 if _is_unit(after) and score < 3 else score + 1
+            score = 0 if is_unit(after) and score < 3 else score + 1
         else:
             named = value.first > 0 and value.text[0].isupper()
             score += named + 2 * (after[:1] == right[:1] != [])
@@ -288,8 +216,3 @@ def _neighbours(keys: list[str], first: int, stop: int) -> tuple[list[str], list
     skipped = ("the", "a", "an", "of", "-")
     before = [key for key in reversed(keys[:first]) if key not in skipped]
     return before[:2], [key for key in keys[stop:] if key not in skipped][:2]
-
-
-def _is_unit(following: list[str]) -> bool:
-    word = following[0] if following else ""
-    return word.isalpha() and word not in NOT_UNITS

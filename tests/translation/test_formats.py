@@ -189,7 +189,7 @@ def test_xliff_1(read):
         "b.xlf",
         """<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2">
         <file source-language="en" target-language="id"><body><group>
-        <trans-unit><source><x id="I" equiv-text="{{ n }}"/> <g id="1">nights</g></source>
+        <trans-unit><source><x id="I" equiv-text="{{ n }}"/> <g>nights</g></source>
           <target><x id="I" equiv-text="{{ n }}"/> malam</target></trans-unit>
         <trans-unit><source>a</source><alt-trans><target>b</target></alt-trans></trans-unit>
         <trans-unit><source>c</source><target state="new">c</target></trans-unit>
@@ -204,7 +204,7 @@ def test_xliff_1(read):
 def test_xliff_2(read):
     book = read(
         "b.xliff",
-        """<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="fr" trgLang="id">
+        """<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="fr">
         <file><unit><originalData><data id="d">{n}</data></originalData>
         <segment><source><ph id="1" dataRef="d"/> <pc id="2">nuits</pc></source>
         <target><ph id="1" dataRef="d"/> malam</target></segment>

@@ -43,6 +43,8 @@ def test_a_source_with_its_values_put_in(pair, query, expected):
         (NAME, "my name is not Budi"),
         (NAME, "my name is Budi and I lost a key"),
         (TAXI, "a taxi to Kuta please"),
+        (WAKE, "wake me at 6 and bring coffee"),
+        (NAME, "my name is Budi, cancel my booking"),
         (("{x}", "{x}!"), "anything"),
     ],
 )
@@ -68,6 +70,9 @@ def test_a_slot_does_not_swallow_the_rest_of_a_sentence(pair, query):
         (WAKE, "could you wake me up at 6:30 am", "bangunkan saya 6:30 am"),
         (("I am in room {n}", "kamar {n}"), "we are in room 12B", "kamar 12B"),
         (("table for {n}", "meja {n}"), "a table for 4 people", "meja 4"),
+        (WAKE, "please wake me at 6 in the evening", "bangunkan saya 6 in the evening"),
+        (("call at {n} am", "jam {n} pagi"), "please call at 6 am", "jam 6 pagi"),
+        (("I want {dish}", "{dish}!"), "we want fish and chips", "fish and chips!"),
         (CHINESE, "我们想住3晚", "3 nights"),
     ],
 )
@@ -85,6 +90,8 @@ def test_a_reworded_query_puts_each_value_in_its_own_slot(pair, query, expected)
         (NIGHTS, "2 nights or 3 nights"),
         (PARTY, "a room for 5 nights"),
         (TAXI, "I need a taxi"),
+        (WAKE, "wake me before 6"),
+        (NIGHTS, "a room for more than 3 nights"),
         (TAXI, "I want to book a taxi"),
         (NAME, "my name is not Budi"),
     ],
@@ -98,6 +105,8 @@ def test_a_slot_that_cannot_be_filled_is_named(pair, query):
 def test_the_guards_see_the_query_without_its_values():
     filled = fill("a taxi from Kuta", [TAXI[0]], TAXI[1])
     assert not filled.translation or objection(filled.rest, [TAXI[0]], True)
+    filled = fill("please call at 6 pm", ["call at {n} am"], "jam {n} pagi")
+    assert not filled.translation or objection(filled.rest, ["call at {n} am"], True)
     assert fill("stay 3 nights", [NIGHTS[0]], NIGHTS[1]).rest == "stay {n} nights"
 
 
