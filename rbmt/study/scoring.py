@@ -47,7 +47,12 @@ def score(table: pd.DataFrame, metric: str = "accuracy") -> Interval:
         # The usual interval of a ratio: each unit counts through its residual.
         units, mean = table.groupby("reference").correct, table.correct.mean()
         residuals = (units.sum() - mean * units.size()) / units.size().mean()
-        found = mean_interval(100 * (mean + residuals))
+        if mean in (0, 1):
+            # With no spread to go by, use the exact binomial bound.
+            reach = 100 * (1 - 0.025 ** (1 / len(units)))
+            found = Interval(100 * mean, 100 * mean - reach, 100 * mean + reach)
+        else:
+            found = mean_interval(100 * (mean + residuals))
         return Interval(found.mean, max(found.low, 0), min(found.high, 100))
     return _percentiles(_resampled(table, metric))
 

@@ -62,3 +62,9 @@ def test_the_oracle_is_the_first_choice_for_lists_of_one():
 
 def test_accuracy_counts_queries_when_references_have_unequal_shares():
     assert scoring.score(table(list("aaax"), list("aaab"))).mean == pytest.approx(75)
+
+
+def test_a_system_that_is_never_right_still_has_an_interval():
+    found = scoring.score(table(["salah"] * 4))
+    exact = stats.binomtest(0, 4).proportion_ci()
+    assert (found.low, found.high) == pytest.approx((0, 100 * exact.high))

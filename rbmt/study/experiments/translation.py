@@ -14,6 +14,9 @@ from rbmt.study.jobs import by_profile
 from rbmt.translation.thesis import CLASSIFIERS, Head
 from rbmt.translation.thesis_features import Recipe, ThesisFeatures
 
+FACTORS = (0, 5, 10, 15, 20)
+GAP = 1e-2  # the duality gap to which the multi-class objectives are solved
+
 
 @dataclass(frozen=True)
 class Classifier:
@@ -22,11 +25,10 @@ class Classifier:
     kind: str
     C: float = 1.0
     rho: float = 100.0
-    gap: float = 1e-2
 
     def head(self, variations: int) -> Head:
         """The classifier to fit at this generation factor."""
-        return Head(self.kind, self.C / (1 + variations), self.rho, self.gap)
+        return Head(self.kind, self.C / (1 + variations), self.rho, GAP)
 
 
 @dataclass(frozen=True)
@@ -59,16 +61,15 @@ def classify(
 
 def candidates(profile: str) -> list[Classifier]:
     """The classifiers among which validation chooses."""
-    gap = by_profile(profile, 5e-2, 1e-2)
-    binary = by_profile(profile, (10, 100), (1, 10, 100, 1000))
-    joint = by_profile(profile, (0.1, 1), (0.01, 0.1, 1, 10))
-    every = list(product((1e-3, 1e-2), (15, 30, 100)))
-    balls = by_profile(profile, [(1e-3, 15), (1e-3, 30)], every)
+    binary = by_profile(profile, (1, 10, 100), (1, 10, 100, 1000))
+    joint = by_profile(profile, (0.1, 1, 10), (0.01, 0.1, 1, 10))
+    radii = by_profile(profile, (10, 20, 40), (10, 20, 40, 100))
+    balls = product(by_profile(profile, (1e-3,), (1e-4, 1e-3, 1e-2)), radii)
     return [
         Classifier("nearest"),
         *(Classifier(kind, C) for kind in ("one-vs-one", "one-vs-all") for C in binary),
-        *(Classifier("multi-class", C, gap=gap) for C in joint),
-        *(Classifier("variability", C, rho, gap) for C, rho in balls),
+        *(Classifier("multi-class", C) for C in joint),
+        *(Classifier("variability", C, rho) for C, rho in balls),
     ]
 
 
@@ -100,13 +101,10 @@ def tune(task: Task, profile: str) -> Settings:
     return Settings(recipe, topics, first, second)
 
 
-def classifiers(
-    tasks: Sequence[Task], settings: dict[str, Settings], profile: str
-) -> pd.DataFrame:
+def classifiers(tasks: Sequence[Task], settings: dict[str, Settings]) -> pd.DataFrame:
     """Figure 23: every classifier's answers at every generation factor."""
-    factors = by_profile(profile, (0, 10, 20), (0, 5, 10, 15, 20))
     trials = []
-    for task, factor in product(tasks, factors):
+    for task, factor in product(tasks, FACTORS):
         chosen = settings[task.data]
         recipe = replace(chosen.recipe, variations=factor, seed=task.seed)
         trials.append((task, recipe, chosen.classifiers(factor)))

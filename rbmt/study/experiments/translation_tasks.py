@@ -11,7 +11,7 @@ from rbmt.study.jobs import by_profile
 
 HOTEL = "Hotel"
 SENTENCES = 250  # in each of the thesis's training and test sets
-QUICK_CLASSES = 30
+QUICK_CLASSES = 50  # with five sentences each, a training set of the same size
 
 
 @dataclass(frozen=True)
