@@ -106,8 +106,8 @@ def conjugate_gradients(
 ) -> tuple[np.ndarray, bool]:
     """A rough solution of H z = r, and whether the residual fell far enough.
 
-    Unlike SciPy's, this measures the residual through the preconditioner, which
-    ignores the part of it that no sum-zero z could remove.
+    Unlike SciPy's, this measures the residual through the preconditioner, so
+    the test does not depend on the units of the features.
     """
     z, direction = np.zeros_like(r), precondition(r)
     size = np.vdot(r, direction)

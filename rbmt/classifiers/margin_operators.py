@@ -28,10 +28,11 @@ class Kessler:
     def margins(self, w: np.ndarray) -> np.ndarray:
         """A w: every margin, from one matrix product."""
         scores = w.astype(self.X.dtype, copy=False) @ self.X.T
-        return np.subtract(scores.take(self.own), scores, out=scores)
+        own = scores.take(self.own)
+        return np.subtract(own, scores, out=scores)
 
     def combine(self, weights: np.ndarray) -> np.ndarray:
-        """A' weights: a weighted sum of Kessler's vectors, from one product."""
+        """A' weights: a weighted sum of Kessler's vectors."""
         signed = -weights
         signed.put(self.own, weights.sum(axis=0))
         return signed @ self.X
@@ -119,6 +120,7 @@ class Kessler:
             totals = np.bincount(sample, signed)
             signed[own] = base * self.n_classes * own_scores - totals
             sums = (signed.reshape(-1, 1, TILE) @ tiles)[:, 0]
-            return membership @ sums + base * (v @ self.scatter)
+            image = membership @ sums + base * (v @ self.scatter)
+            return image - image.mean(axis=0)
 
         return product

@@ -150,7 +150,7 @@ class Solver:
         # close the gap, and if Q is not dwarfed by the ridge.
         if upper - bound <= allowed or ridge * self.w.size > 10 * self.scale:
             return bound
-        ridge = max(ridge, 0.1 * allowed / self.rho**2, 1e-13 * self.scale)
+        ridge = max(ridge, 0.1 * allowed / self.rho**2)
         e, w = A.deviations(d), self.w
         lagrangian = np.vdot(e, e) / A.n_pairs + np.vdot(alpha, A.rivals - d)
         lagrangian += ridge * (np.vdot(w, w) - self.rho**2) / 2
