@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rbmt.translation.confidence import Confidence, HeldOut
+from rbmt.translation.confidence import Confidence, HeldOut, relevance
 from rbmt.translation.phrasebook import normalise
 from rbmt.translation.ranking import SimilarityMatcher
 
@@ -48,7 +48,7 @@ def predictions(
 
 def calibrate(
     found: list[tuple[float, ...]], labels: np.ndarray, preset: str
-) -> tuple[Confidence, HeldOut]:
+) -> tuple[Confidence, HeldOut, relevance]:
     """The confidence curves that suit these predictions, and the predictions."""
     table = np.array(sorted(found), float).reshape(-1, 6)
     rows, predicted = table[:, :2].T.astype(int)
@@ -58,6 +58,8 @@ def calibrate(
     unit = gaps.mean() / TYPICAL_GAP if preset == "thesis" and gaps.any() else 1
     space = "neural" if preset == "neural" else "lexical"
     prior = Confidence.prior(space, labels.max() + 1, float(unit))
-    curves = prior.adapted(gaps[answerable], correct[answerable])
-    outcomes = predicted, answerable, curves.of(evidence), curves.chance(gaps)
-    return curves, HeldOut(rows, labels[rows], *outcomes)
+    weight = np.zeros(len(rows))
+    weight[answerable] = relevance(prior.of(evidence[answerable]))
+    curves = prior.adapted(gaps, correct, weight)
+    outcomes = curves.of(evidence), curves.chance(gaps), weight
+    return curves, HeldOut(rows, labels[rows], predicted, answerable, *outcomes)

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 # Weights of similarity, known share and log(targets), then the offset.
-SCOPE = {"lexical": (22.5, 4.2, -1.0, -3.9), "neural": (29.2, 0.0, -0.85, -5.6)}
+SCOPE = {"lexical": (18.0, 7.0, -0.75, -4.8), "neural": (29.0, 0.0, -0.7, -6.3)}
 MOST_TARGETS = 150  # the constants are not extrapolated further
 PRIOR_ROWS = 20
+TYPICAL_WEIGHT = 0.5
 LEAST_THRESHOLD = 0.05
 HIGHEST_CONFIDENCE = 0.999  # 1 is kept for exact matches
 
@@ -31,6 +32,7 @@ class HeldOut:
     answerable: np.ndarray
     confidence: np.ndarray
     chance: np.ndarray  # of being right, for a query known to be in scope
+    weight: np.ndarray  # in calibration
 
     @property
     def correct(self) -> np.ndarray:
@@ -68,41 +70,56 @@ class Confidence(NamedTuple):
         in_scope = sigmoid(scope + self.scope_offset)
         return HIGHEST_CONFIDENCE * in_scope * self.chance(gap)
 
-    def adapted(self, gaps: np.ndarray, correct: np.ndarray) -> "Confidence":
+    def adapted(
+        self, gaps: np.ndarray, correct: np.ndarray, weight: np.ndarray
+    ) -> "Confidence":
         """The likeliest curve given these outcomes, with this one as the prior."""
         inputs = np.column_stack([np.sqrt(gaps), np.ones(len(gaps))])
-        weights = start = np.array([self.gap, self.offset])
-        stiffness = np.diag(np.array([self.gap / 4, 1.0]) ** -2)
+        curve = start = np.array([self.gap, self.offset])
+        stiffness = np.diag(np.array([self.gap / 6, 0.7]) ** -2)
         # A bound on the curvature, so that every step is an improvement.
-        step = np.linalg.inv(inputs.T @ inputs / 4 + stiffness)
+        step = np.linalg.inv(weight * inputs.T @ inputs / 4 + stiffness)
         for _ in range(300):
-            error = sigmoid(inputs @ weights) - correct
-            weights = weights - step @ (
-                inputs.T @ error + stiffness @ (weights - start)
-            )
-        return self._replace(gap=max(float(weights[0]), 0), offset=float(weights[1]))
+            error = weight * (sigmoid(inputs @ curve) - correct)
+            curve = curve - step @ (inputs.T @ error + stiffness @ (curve - start))
+        return self._replace(gap=max(float(curve[0]), 0), offset=float(curve[1]))
+
+
+def relevance(confidence: np.ndarray) -> np.ndarray:
+    """How much each held-out row says about the queries that will be answered.
+
+    A row that would be refused says little. If nearly all would be, the author has
+    avoided writing alike, which real queries do not, and all of them say less.
+    """
+    weight = confidence**2
+    typical = min(weight.sum() / max(len(weight), 1) / TYPICAL_WEIGHT, 1)
+    return weight * typical**8
 
 
 def lowest_threshold(
-    confidence: np.ndarray, chance: np.ndarray, precision: float
+    confidence: np.ndarray,
+    chance: np.ndarray,
+    precision: float,
 ) -> float:
-    """The lowest threshold whose answers are expected to be
-    right often enough."""
+    """Answer the surest rows, while enough should be right."""
     order = np.argsort(-confidence)
-    expected = chance[order].cumsum() / (1 + np.arange(len(order)))
+    answered = 1 + np.arange(len(order))
+    expected = chance[order].cumsum() / answered
     enough = confidence[order][expected >= precision]
     return float(enough[-1]) if len(enough) else precision
 
 
-def threshold(held_out: HeldOut, n_targets: int, precision: float) -> float:
+def threshold(
+    held_out: HeldOut, n_sources: int, n_targets: int, precision: float
+) -> float:
     """The held-out rows' threshold, or a default as far as they are too few."""
+    if precision == 1:
+        return 1.0
     rows = held_out.answerable
-    found = lowest_threshold(
-        held_out.confidence[rows], held_out.chance[rows], precision
-    )
-    default = precision ** max(13 - 2.4 * np.log(n_targets), 2)
-    trust = rows.sum() / (rows.sum() + PRIOR_ROWS)
+    own = lowest_threshold(held_out.confidence[rows], held_out.chance[rows], precision)
+    # The fewer the targets and the more sources each has, the easier the task.
+    ease = max(13 - 2.6 * np.log(n_targets), 0.5 + 0.75 * min(n_sources / n_targets, 5))
+    trust = held_out.weight.sum() / (held_out.weight.sum() + PRIOR_ROWS)
+    blend = trust * own + (1 - trust) * precision**ease
     # Held-out rows are all in scope: however well they do, nonsense must not pass.
-    floor = max(precision**13, LEAST_THRESHOLD)
-    blend = found - (1 - trust) * (found - default)
-    return 1.0 if precision == 1 else float(max(blend, floor))
+    return float(max(blend, precision**13, LEAST_THRESHOLD))

@@ -45,7 +45,7 @@ class LexicalSpace:
         self.expansion, names = lexicon.tabulate(map(lexicon.features, units))
         self._name(units, names)
         self.weights = lexicon.rarity(self._targets_with(labels), self.n_targets)
-        stress = [lexicon.emphasis(u, self.english, self.n_targets) for u in units]
+        stress = [self._emphasis(unit) for unit in units]
         self.expansion.data *= np.repeat(stress, np.diff(self.expansion.indptr))
         self.expansion.data *= self.weights[self.expansion.indices]
         self._normalise(_blocks(units))
@@ -91,7 +91,7 @@ class LexicalSpace:
             if unit in self.units:
                 known.append(self.units[unit])
                 continue
-            stress = lexicon.emphasis(unit, self.english, self.n_targets)
+            stress = self._emphasis(unit)
             for name, value in lexicon.features(unit).items():
                 novel[name] = novel.get(name, 0) + stress * value
         at, _ = _entries(table, np.array(known, int))
@@ -114,7 +114,13 @@ class LexicalSpace:
         energy += np.bincount(blocks, totals * values, len(BLOCKS))
         scales = block_scales(energy)[blocks]
         vector[columns] = totals * scales
-        return Query(text, tokens, vector, float((totals * values) @ scales**2))
+        share = float((totals * values) @ scales**2)
+        # That "the" is known is no sign that a query is in scope.
+        stresses = (self._emphasis("L" + token) for token in tokens)
+        return Query(text, tokens, vector, share * max(stresses, default=0))
+
+    def _emphasis(self, unit: str) -> float:
+        return lexicon.emphasis(unit, self.english, self.n_targets)
 
     @cached_property
     def _rarest(self) -> float:

@@ -20,8 +20,8 @@ from rbmt.text.tokens import STOP_WORDS, tokenize
 # Letters, senses, neighbouring words, pairs of content words.
 BLOCK_WEIGHTS = {"L": 0.47, "S": 0.26, "N": 0.16, "P": 0.11}
 FEW_TARGETS = 30
-FRAME_WORDS = STOP_WORDS | set(
-    "how what when where which who why like want need get tell know no not".split()
+FRAME_WORDS = STOP_WORDS.union(
+    tokenize("how what when where which who why like want need get tell know no not")
 )
 UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"

@@ -23,6 +23,7 @@ WEIGHT_FILES = (
 POOLING_FILE = "1_Pooling/config.json"
 MAX_TOKENS = 256
 LEXICAL_SHARE = 0.2
+LEXICAL_SHARE_ABROAD = 0.9  # the default model knows only English
 
 # Some models give any two sentences a cosine of 0.7. The mean of these, which have
 # no subject in common, is taken as the origin.
@@ -32,7 +33,7 @@ UNRELATED = (
     "senate passed the bill.|Can whales sleep?|He repainted the fence.|Restart the "
     "compiler.|Why is Mars red?|She has a new job.|Copper prices fell.|Let me think "
     "about it.|The castle was built in 1204.|My knee hurts."
-).split("|")
+)
 
 
 class Encoder:
@@ -66,7 +67,9 @@ class Encoder:
             pooling = folder / POOLING_FILE
             settings = json.loads(pooling.read_bytes()) if pooling.exists() else {}
             self._first_token = settings.get("pooling_mode_cls_token", False)
-            self.origin = np.mean([self._pooled(text) for text in UNRELATED], axis=0)
+            self.origin = np.mean(
+                [self._pooled(text) for text in UNRELATED.split("|")], axis=0
+            )
         except Exception as error:  # both libraries raise bare exceptions
             raise InputError(
                 f"{model}: not a usable sentence model: {error}"
@@ -118,14 +121,18 @@ def _fetch(model: str) -> Path:
     except Exception as error:  # the Hub's client raises its HTTP library's errors too
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise InputError(
-            f"{model}: not a folder, and cannot be had from the Hugging Face Hub: {cause}"
+            f"{model}: not a folder, and cannot be had from Hugging Face: {cause}"
         ) from error
 
 
-def fuse(cosine: np.ndarray, lexical: np.ndarray) -> np.ndarray:
+def fuse(
+    cosine: np.ndarray,
+    lexical: np.ndarray,
+    share: float = LEXICAL_SHARE,
+) -> np.ndarray:
     """One similarity from the embeddings' and the words'."""
     neural = np.expm1(cosine) / float(np.expm1(1))
-    return (1 - LEXICAL_SHARE) * neural + LEXICAL_SHARE * lexical
+    return (1 - share) * neural + share * lexical
 
 
 class NeuralSpace:
@@ -134,6 +141,8 @@ class NeuralSpace:
     def __init__(self, model: str, english: bool = True) -> None:
         self.encoder = encoder(model)
         self.lexical = LexicalSpace(english)
+        abroad = model == DEFAULT_MODEL and not english
+        self.share = LEXICAL_SHARE_ABROAD if abroad else LEXICAL_SHARE
 
     def fit(self, sources: Sequence[str], labels: np.ndarray) -> Self:
         self.lexical.fit(sources, labels)
@@ -141,7 +150,9 @@ class NeuralSpace:
         return self
 
     def gram(self) -> np.ndarray:
-        return fuse(self.embeddings @ self.embeddings.T, self.lexical.gram())
+        return fuse(
+            self.embeddings @ self.embeddings.T, self.lexical.gram(), self.share
+        )
 
     def read(self, text: str) -> Query:
         return self.lexical.read(text)
@@ -149,13 +160,14 @@ class NeuralSpace:
     def similarities(self, query: Query, rows: np.ndarray | None = None) -> np.ndarray:
         chosen = self.embeddings if rows is None else self.embeddings[rows]
         cosines = chosen @ self.encoder.embed(query.text)
-        return fuse(cosines, self.lexical.similarities(query, rows))
+        return fuse(cosines, self.lexical.similarities(query, rows), self.share)
 
     def shortlist(self, query: Query, size: int) -> np.ndarray:
         return largest(self.embeddings @ self.encoder.embed(query.text), size)
 
     def state(self) -> State:
         own = {"embeddings": self.embeddings, "origin": self.encoder.origin}
+        own["share"] = np.array(self.share)
         return own | nest("lexical", self.lexical.state())
 
     @classmethod
@@ -166,6 +178,6 @@ class NeuralSpace:
             raise InputError(
                 f"{model} is not the model that this file was trained with"
             )
-        space.embeddings = state["embeddings"]
+        space.embeddings, space.share = state["embeddings"], float(state["share"])
         space.lexical = LexicalSpace.from_state(unnest("lexical", state))
         return space

@@ -75,7 +75,8 @@ class Translator:
     def threshold(self) -> float:
         """The least confidence that is answered."""
         self._check_fitted()
-        return threshold(self.held_out, len(self.targets), self.precision)
+        size = len(self._rows), len(self.targets)
+        return threshold(self.held_out, *size, self.precision)
 
     def fit(self, phrasebook: Phrasebook, progress: bool = False) -> Self:
         """Learn the phrasebook, and calibrate on rows held out of it."""
