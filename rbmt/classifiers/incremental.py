@@ -21,30 +21,34 @@ from rbmt.classifiers.mce import decide, score_gradient, smooth_error
 from rbmt.classifiers.selection import Score, best_mixture, bic, dic, grow, is_supported
 
 
-def class_scores(X: np.ndarray, mixtures: list[Mixture]) -> np.ndarray:
-    """The log density of each row under each class's mixture."""
-    return np.column_stack([log_density(X, mixture) for mixture in mixtures])
+def class_scores(
+    X: np.ndarray,
+    mixtures: list[Mixture],
+) -> np.ndarray:
+    """Each row's log density under each class's mixture."""
+    return np.column_stack([log_density(X, m) for m in mixtures])
 
 
-def nudge(X: np.ndarray, mixture: Mixture, pull: np.ndarray, floor: float) -> Mixture:
-    """Equation 22 for a mixture: climb the sum of pull x log density.
-
-    U undoes each component's covariance, so the step needs no matrix inverse and
-    reads like an M step with signed weights.
-    """
-    weights, means, covariances = mixture
+def nudge(
+    X: np.ndarray,
+    mixture: Mixture,
+    pull: np.ndarray,
+    floor: float,
+) -> Mixture:
+    """Equation 22: a step up the sum of pull x log density."""
+    w, mu, sigma = mixture
     r = responsibilities(X, mixture)[0].T * pull
     mass = r.sum(axis=1)
-    offsets = X - means[:, None]
-    weighted = r[:, :, None] * offsets
+    v = X - mu[:, None]
+    rv = r[:, :, None] * v
     if mixture.full:
-        change = weighted.mT @ offsets - mass[:, None, None] * covariances
-        covariances = floor_eigenvalues(covariances + change, floor)
+        change = rv.mT @ v - mass[:, None, None] * sigma
+        sigma = floor_eigenvalues(sigma + change, floor)
     else:
-        change = (weighted * offsets).sum(axis=1) - mass[:, None] * covariances
-        covariances = np.maximum(covariances + change, floor)
-    weights = weights * np.exp(mass - weights * mass.sum())
-    return Mixture(weights / weights.sum(), means + weighted.sum(axis=1), covariances)
+        change = (rv * v).sum(axis=1) - mass[:, None] * sigma
+        sigma = np.maximum(sigma + change, floor)
+    w = w * np.exp(mass - w * mass.sum())
+    return Mixture(w / w.sum(), mu + rv.sum(axis=1), sigma)
 
 
 def refine(

@@ -9,7 +9,7 @@ from scipy.special import logsumexp, softmax
 
 LOG_ROOT_TWO_PI = np.log(2 * np.pi) / 2
 # 512 KB of kernel values at a time, so that each pass over them stays in cache.
-BLOCK_ROWS, BLOCK_KERNELS = 64, 1024
+BLOCK_VALUES, BLOCK_KERNELS = 65536, 1024
 # exp is many times slower near underflow, and such terms cannot change a sum.
 NEGLIGIBLE = -100.0
 
@@ -64,21 +64,35 @@ def coefficients(centres: np.ndarray, log_h: np.ndarray) -> np.ndarray:
     return np.hstack([-precision / 2, slope, -constant[:, None]])
 
 
+def log_kernel_sums(queries: np.ndarray, kernels: np.ndarray) -> np.ndarray:
+    """The log of each row's sum of ``exp(queries @ kernels)``, no term above 1."""
+    block = queries @ kernels
+    sums = np.exp(np.clip(block, -690, 0, out=block), out=block).sum(axis=1)
+    logs = np.log(sums)
+    # Only a query far from every kernel needs the usual shift by its largest term.
+    if (far := logs < -640).any():
+        block = queries[far] @ kernels
+        peak = block.max(axis=1)
+        block -= peak[:, None]
+        logs[far] = peak + np.log(exp_in_place(block).sum(axis=1))
+    return logs
+
+
 def log_parzen_blocked(X: np.ndarray, centres: np.ndarray, h: np.ndarray) -> np.ndarray:
     """`log_parzen` at every row of X, holding one block of kernel values at a time."""
     queries = powers(X)
     total = np.full(len(X), -np.inf)
     for first in range(0, len(centres), BLOCK_KERNELS):
         part = slice(first, first + BLOCK_KERNELS)
-        kernels = coefficients(centres[part], np.log(h[part])).T.copy()
-        height = BLOCK_ROWS * BLOCK_KERNELS // kernels.shape[1]
+        log_h = np.log(h[part])
+        tallest = -(log_h + LOG_ROOT_TWO_PI).sum(axis=1).min()
+        kernels = coefficients(centres[part], log_h).T.copy()
+        kernels[-1] -= tallest
+        height = BLOCK_VALUES // len(log_h)
         for start in range(0, len(X), height):
             rows = slice(start, start + height)
-            block = queries[rows] @ kernels
-            peak = block.max(axis=1)
-            block -= peak[:, None]
-            exp_in_place(block)
-            total[rows] = np.logaddexp(total[rows], peak + np.log(block.sum(axis=1)))
+            sums = tallest + log_kernel_sums(queries[rows], kernels)
+            total[rows] = np.logaddexp(total[rows], sums)
     return total - np.log(len(centres))
 
 

@@ -84,18 +84,16 @@ def partial_em(
     return add_component(old, new)
 
 
-def tree_cells(X: np.ndarray, depth: int = 3, smallest: int = 2) -> list[np.ndarray]:
-    """The row indices in each node of a KD-tree, the root aside.
-
-    A node is cut at the median of its feature of greatest variance.
-    """
+def tree_cells(X: np.ndarray, depth: int = 3) -> list[np.ndarray]:
+    """The row indices in each node of a KD-tree but the root."""
     cells, level = [], [np.arange(len(X))]
     for _ in range(depth):
         parents, level = level, []
         for rows in parents:
-            if len(rows) >= 2 * smallest:
-                widest = X[rows, X[rows].var(axis=0).argmax()]
-                level += np.array_split(rows[widest.argsort(kind="stable")], 2)
+            if len(rows) >= 4:
+                widest = X[rows].var(axis=0).argmax()
+                order = X[rows, widest].argsort(kind="stable")
+                level += np.array_split(rows[order], 2)
         cells += level
     return cells
 

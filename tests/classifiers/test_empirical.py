@@ -34,7 +34,7 @@ def test_parzen_density_is_a_mean_of_products(rng):
 @pytest.mark.parametrize(("n", "D"), [(1, 1), (40, 60), (2100, 3)])
 def test_blocked_density_equals_the_readable_one(rng, n, D):
     centres, h = rng.normal(size=(n, D)), rng.uniform(0.05, 2, (n, D))
-    X = rng.normal(size=(70, D)) * rng.choice([1, 100], (70, 1))
+    X = rng.normal(size=(70, D)) * np.geomspace(0.1, 300, 70)[:, None]
     expected = [kernels.log_parzen(x, centres, h) for x in X]
     assert_allclose(kernels.log_parzen_blocked(X, centres, h), expected, rtol=1e-10)
 

@@ -1,6 +1,7 @@
 """Section 2.1.3: kernel classifiers on synthetic data and on the UCI sets."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from rbmt.classifiers.gaussians import Mixture
 from rbmt.classifiers.incremental import class_scores
 from rbmt.study import jobs
 from rbmt.study.datasets import UCI_NAMES, uci
-from rbmt.study.experiments.folds import Fold, folds, cross_validate
+from rbmt.study.experiments.folds import Fold, cross_validate, folds
 
 RULES = ("rot", "mlcv", "nne")
 SIZES = tuple(2**power for power in range(4, 11))
@@ -72,11 +73,15 @@ def synthetic(profile: str, seed: int) -> pd.DataFrame:
 
 
 def learning_curve(
-    model: EmpiricalMixtureClassifier, X: np.ndarray, y: np.ndarray, fold: Fold
+    model: EmpiricalMixtureClassifier,
+    X: np.ndarray,
+    y: np.ndarray,
+    fold: Fold,
+    stride: int = 1,
 ) -> np.ndarray:
-    """Held-out accuracy, in percent, after each epoch from 0."""
+    """Held-out accuracy, in percent, at epoch 0 and after every `stride` epochs."""
     train, test = fold
-    stages = model.staged_fit(X[train], y[train])
+    stages = islice(model.staged_fit(X[train], y[train]), 0, None, stride)
     return np.array([100 * np.mean(model.predict(X[test]) == y[test]) for _ in stages])
 
 
@@ -87,6 +92,7 @@ def kernel_fold(
     seed: int,
     variants: Sequence[tuple[str, str]],
     inner: int,
+    stride: int = 1,
 ) -> list[dict[str, Any]]:
     """Test accuracy of each (start, update) under each way of choosing the epoch."""
     rows = []
@@ -94,11 +100,13 @@ def kernel_fold(
     for rule, update in variants:
         options = PLAIN if update == "thesis" else {}
         model = EmpiricalMixtureClassifier(rule, random_state=seed, **options)
-        curve = learning_curve(model, X, y, fold)
+        curve = learning_curve(model, X, y, fold, stride)
         row = {"start": curve[0], "last": curve[-1], "peeked": curve.max()}
         if inner:
             splits = folds(y_train, seed, inner)
-            curves = [learning_curve(model, X_train, y_train, f) for f in splits]
+            curves = [
+                learning_curve(model, X_train, y_train, f, stride) for f in splits
+            ]
             row["validated"] = curve[np.mean(curves, axis=0).argmax()]
         rows.append({"rule": rule.upper(), "update": update, **row})
     return rows
@@ -150,13 +158,13 @@ def kernel_accuracies(profile: str, seed: int) -> pd.DataFrame:
     """Tables 2 and 3: one row per set, fold, start and update."""
     variants = [(rule, "thesis") for rule in RULES]
     variants += [(r, "default") for r in jobs.by_profile(profile, RULES[:1], RULES)]
-    inner = jobs.by_profile(profile, 0, 3)
-    return cross_validate(kernel_fold, UCI_NAMES, seed, variants=variants, inner=inner)
+    epochs = jobs.by_profile(profile, {"inner": 0, "stride": 5}, {"inner": 3})
+    return cross_validate(kernel_fold, UCI_NAMES, seed, variants=variants, **epochs)
 
 
 def svm_accuracies(profile: str, seed: int) -> pd.DataFrame:
     """The SVM of Tables 2 and 3 and the majority class: one row per set and fold."""
-    gammas = [2.0**p for p in jobs.by_profile(profile, range(-6, 3, 2), range(-10, 5))]
+    gammas = [2.0**p for p in jobs.by_profile(profile, range(-5, 2, 3), range(-10, 5))]
     costs = [2.0**p for p in jobs.by_profile(profile, range(0, 7, 3), range(-2, 13))]
     return cross_validate(svm_fold, UCI_NAMES, seed, gammas=gammas, costs=costs)
 
