@@ -165,6 +165,7 @@ def drop_thebe(app: Sphinx, page: str, template: str, context: Any, tree: Any) -
 
 
 def setup(app: Sphinx) -> None:
+    app.setup_extension("try_it")
     app.connect("source-read", read_source)
     app.connect("doctree-read", group_panels)
     app.connect("doctree-read", label_numbers, priority=900)
