@@ -47,6 +47,7 @@ DIGIT_COSTS = {"difference": DISTANCE, "exponential": 2**DISTANCE}
 DIGIT_STEPS = {"difference": 0.1, "exponential": 0.01}
 VARIANCES = (70, 80, 90)
 PART_SIZE = 517
+SIZES = (1, 2, 3)
 
 
 def ring_cost(price: float) -> np.ndarray:
@@ -66,16 +67,15 @@ def ring_sample(rng: np.random.Generator) -> Samples:
 
 def ring(seed: int, profile: str) -> pd.DataFrame:
     """Tables 6-9: a row for each trial, number of components, price and model."""
-    trials = range(jobs.by_profile(profile, 12, 30))
+    trials = range(jobs.by_profile(profile, 15, 30))
     tasks = [{"seed": seed, "trial": trial} for trial in trials]
     return pd.concat(jobs.run(_ring_trial, tasks, "Four classes"), ignore_index=True)
 
 
 def digits(data: Digits, seed: int, profile: str) -> pd.DataFrame:
     """Tables 11-14: a row for each trial, variance kept, cost matrix and model."""
-    sizes = jobs.by_profile(profile, (1, 3), (1, 2, 3))
     tasks = [
-        {"parts": split_digits(data, seed, trial), "sizes": sizes, "trial": trial}
+        {"parts": split_digits(data, seed, trial), "sizes": SIZES, "trial": trial}
         for trial in range(jobs.by_profile(profile, 6, 30))
     ]
     return pd.concat(jobs.run(_digit_trial, tasks, "Digits"), ignore_index=True)

@@ -180,7 +180,7 @@ def compare(data: Collection, seed: int, profile: str) -> Comparison:
     singles = pd.DataFrame(jobs.run(validate_lambda, tasks, "One lambda"))
     lam = singles["lambda"][singles.NPCC.idxmin()]
 
-    options = {"steps": jobs.by_profile(profile, 24, 100), "checks": 4, "seed": seed}
+    options = {"steps": jobs.by_profile(profile, 32, 100), "checks": 4, "seed": seed}
     tasks = [{"data": data, "lam": lam, "setting": s, **options} for s in SETTINGS]
     runs = pd.DataFrame(jobs.run(train, tasks, "NPCC training"))
     best = runs.loc[runs.groupby("system", sort=False).NPCC.idxmin()]
