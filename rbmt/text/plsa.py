@@ -112,7 +112,7 @@ def maximise(counts: csr_array, posterior: np.ndarray) -> Parameters:
     return normalise(topics, axis=0), normalise(mix, axis=1)
 
 
-def surprise(
+def count_ratio(
     counts: csr_array,
     topics: np.ndarray,
     mix: np.ndarray,
@@ -132,7 +132,7 @@ def em_step(
     background: Background | None = None,
 ) -> Parameters:
     """An E-step and an M-step, without storing the posterior."""
-    R = surprise(counts, topics, mix, background)
+    R = count_ratio(counts, topics, mix, background)
     return (
         normalise(topics * (R.T @ mix), axis=0),
         normalise(mix * (R @ topics), axis=1),
@@ -183,7 +183,7 @@ def fold_in(
     K = topics.shape[1]
     mix = np.full((counts.shape[0], K), 1 / K)
     for _ in range(steps):
-        R = surprise(counts, topics, mix, background)
+        R = count_ratio(counts, topics, mix, background)
         mix = normalise(mix * (R @ topics), axis=1)
     return mix
 

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from rbmt.text.plsa import PSEUDO_COUNT, Background, Parameters, pairs
 
 LANES = 16  # rows are padded to whole cache lines
-BLOCK = 1024  # documents whose mixes stay in cache while the terms stream past
+BLOCK = 4096  # documents whose mixes stay in cache while the terms stream past
 
 
 def run(

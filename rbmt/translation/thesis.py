@@ -22,6 +22,9 @@ class Head:
     `tol` the relative duality gap at which the multi-class solver stops.
     """
 
+    weights_: np.ndarray
+    offsets_: np.ndarray
+
     def __init__(
         self,
         kind: str = "variability",

@@ -92,6 +92,12 @@ def origins(corpus: Labelled, profile: str, seed: int) -> pd.DataFrame:
     return pd.DataFrame(jobs.run(_origins, tasks, "Tracing variations"))
 
 
+def relabelled(fitted: ThesisFeatures) -> float:
+    """The percentage of variations that k-means would move to another target."""
+    cluster = regroup(fitted.vectors(fitted.counts_), fitted.vectors(fitted.generated_))
+    return float(100 * np.mean(fitted.labels_[cluster] != fitted.generated_labels_))
+
+
 def reach(sets: list[Intents], profile: str, seed: int) -> pd.DataFrame:
     """How many of a held-out sentence's terms its target holds, and its rivals."""
     tasks = [draw._asdict() for draw in _draws(sets, profile, seed)]
@@ -145,12 +151,10 @@ def _origins(corpus: Labelled, recipe: Recipe) -> dict[str, float]:
         default=3,
     )
     shares = 100 * np.bincount(kind, drawn.data, len(KINDS)) / drawn.data.sum()
-    cluster = regroup(fitted.vectors(counts), fitted.vectors(fitted.generated_))
     return {
         "topics": recipe.n_topics,
         "seed": recipe.seed,
         **dict(zip(KINDS, shares, strict=True)),
-        "relabelled": 100 * np.mean(y[cluster] != fitted.generated_labels_),
     }
 
 

@@ -20,6 +20,7 @@ from rbmt.text.weighting import (
 
 GROUPS = ("comp.graphics", "rec.autos", "rec.sport.hockey", "sci.med")
 MIN_DOCUMENTS = 3
+MAX_WORDS = 250  # a few very long posts would each take a topic for themselves
 SIZES = (4, 16, 64)
 EM_STEPS = 30
 
@@ -37,12 +38,9 @@ class Collection:
 
 def collection(profile: str, seed: int) -> Collection:
     """A sample of posts from each of `GROUPS`, less the rarest terms."""
-    size = jobs.by_profile(profile, 300, 500)
+    size = jobs.by_profile(profile, 400, 800)
     train, test = (
-        splits.stratified(
-            splits.take(part, np.flatnonzero(np.isin(part.labels, GROUPS))), size, seed
-        )
-        for part in datasets.newsgroups()
+        splits.stratified(_eligible(part), size, seed) for part in datasets.newsgroups()
     )
     everything = Vocabulary.of(train.sentences)
     counts = everything.count(train.sentences)
@@ -83,6 +81,13 @@ def categorisation(posts: Collection, profile: str, seed: int) -> pd.DataFrame:
     repeats = jobs.by_profile(profile, 3, 5)
     tasks = [{"posts": posts, "seed": seed + n} for n in range(repeats)]
     return pd.concat(jobs.run(_categorise, tasks, "Categorising posts"))
+
+
+def _eligible(posts: datasets.Labelled) -> datasets.Labelled:
+    rows = np.flatnonzero(np.isin(posts.labels, GROUPS)).tolist()
+    return splits.take(
+        posts, (n for n in rows if len(posts.sentences[n].split()) <= MAX_WORDS)
+    )
 
 
 def _categorise(posts: Collection, seed: int) -> pd.DataFrame:
