@@ -56,7 +56,14 @@ def classify(
     X, y = features.training_set()
     vectors = features.vectors(features.count(queries))
     heads = (each.head(recipe.variations).fit(X, y) for each in classifiers)
-    return [h.classes_[h.scores(vectors).argmax(axis=1)].tolist() for h in heads]
+    return [decide(head, vectors) for head in heads]
+
+
+def decide(head: Head, vectors: np.ndarray) -> list[str]:
+    """The best target for each vector, a block at a time to bound the memory."""
+    blocks = np.array_split(vectors, 1 + len(vectors) // 500)
+    best = np.concatenate([head.scores(block).argmax(axis=1) for block in blocks])
+    return head.classes_[best].tolist()
 
 
 def candidates(profile: str) -> list[Classifier]:
@@ -78,7 +85,11 @@ def tune(task: Task, profile: str) -> Settings:
     nearest, tried = [Classifier("nearest")], candidates(profile)
 
     def best_recipe(recipes: list[Recipe]) -> Recipe:
-        return recipes[int(np.argmax(_validate(task, product(recipes, [nearest]))))]
+        # Several starts of EM, so that one lucky optimum does not decide.
+        seeds = range(task.seed, task.seed + by_profile(profile, 1, 3))
+        starts = [replace(each, seed=seed) for each in recipes for seed in seeds]
+        accuracy = _validate(task, product(starts, [nearest]))
+        return recipes[np.reshape(accuracy, (len(recipes), -1)).mean(axis=1).argmax()]
 
     def best_classifiers(recipe: Recipe) -> dict[str, Classifier]:
         kinds = [[each for each in tried if each.kind == kind] for kind in CLASSIFIERS]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rbmt.study import datasets, jobs, splits, thot
 from rbmt.study.datasets import Labelled
-from rbmt.study.experiments.translation import Classifier, Settings, evaluate
+from rbmt.study.experiments.translation import Classifier, Settings, decide, evaluate
 from rbmt.study.experiments.translation_tasks import HOTEL, SENTENCES, Task
 from rbmt.study.jobs import by_profile
 from rbmt.text import plsa
@@ -80,7 +80,7 @@ def with_generated_tests(
     parts = [(task.test, counts), (splits.take(task.test, origin), variations)]
     return pd.concat(
         replace(task, test=test).answers(
-            head.classes_[head.scores(features.vectors(bags)).argmax(axis=1)].tolist(),
+            decide(head, features.vectors(bags)),
             system="variability",
             generated=bags is variations,
         )

@@ -40,14 +40,14 @@ def shortlists(task: Task, recipe: Recipe, profile: str) -> dict[bool, np.ndarra
     features = ThesisFeatures(recipe).fit(train.sentences, np.array(train.labels))
     documents = vstack([features.counts_, features.generated_], format="csr")
     origin = np.append(np.arange(len(train)), features.generated_sources_)
-    labels = features.labels_[origin]
+    owners = [train.labels[row] for row in origin]
 
     # A training sentence may find neither itself nor its own variations.
     own = np.arange(len(train))[:, None] == origin
-    judged = Judgments(features.counts_, grades(train.labels, labels, task.groups), own)
+    judged = Judgments(features.counts_, grades(train.labels, owners, task.groups), own)
     held = splits.stratified(task.validation, by_profile(profile, 120, 500), task.seed)
     validation = Judgments(
-        features.count(held.sentences), grades(held.labels, labels, task.groups)
+        features.count(held.sentences), grades(held.labels, owners, task.groups)
     )
     lambdas = by_profile(profile, (0.1, 0.5, 0.9), LAMBDAS)
     start = best_single_lambda(documents, validation, LONGEST, lambdas)
@@ -57,8 +57,8 @@ def shortlists(task: Task, recipe: Recipe, profile: str) -> dict[bool, np.ndarra
     )
 
     queries = features.count(task.test.sentences)
-    order = np.argsort(labels, kind="stable")
-    targets, starts = np.unique(labels[order], return_index=True)
+    order = np.argsort(owners, kind="stable")
+    targets, starts = np.unique(np.array(owners)[order], return_index=True)
     found = {}
     for graded, ranker in {False: start, True: trained}.items():
         # A target scores as its best document. Blocks of queries bound the memory.
