@@ -11,7 +11,8 @@ import numpy as np
 def minimise(objective: cp.Expression, constraints: list) -> float:
     """Solve with Clarabel, which leaves the optimum in the variables."""
     problem = cp.Problem(cp.Minimize(objective), constraints)
-    return float(problem.solve(solver=cp.CLARABEL))
+    # Q is singular, and Clarabel's default of 1e-8 can leave it short of full accuracy.
+    return float(problem.solve(cp.CLARABEL, static_regularization_constant=1e-7))
 
 
 def solve_hinge(

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 Linear = Callable[[np.ndarray], np.ndarray]
 
@@ -109,9 +110,10 @@ class Kessler:
         sample = np.zeros(n_tiles.sum() * TILE, int)
         weights = np.zeros(len(sample), self.X.dtype)
         sample[slots], weights[slots] = samples, weight
-        tiles = self.X[sample].reshape(-1, TILE, self.shape[1])
+        tiles = self.X.take(sample, axis=0).reshape(-1, TILE, self.shape[1])
         owner = np.repeat(np.arange(self.n_classes), n_tiles)
-        membership = (owner == np.arange(self.n_classes)[:, None]).astype(tiles.dtype)
+        ones = np.ones(len(owner), tiles.dtype)
+        membership = csr_array((ones, (owner, np.arange(len(owner)))))
 
         def product(v: np.ndarray) -> np.ndarray:
             scores = (tiles @ v[owner, :, None]).ravel()

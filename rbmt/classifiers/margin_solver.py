@@ -72,7 +72,8 @@ class Solver:
         self.A, self.C, self.rho, self.tol = A, C, rho, tol
         self.w, self.alpha, self.nu = np.zeros(A.shape), np.zeros_like(A.rivals), 0.0
         self.scale = float(np.vdot(A.X, A.X)) / len(A.X)
-        self.sigma = min(C, 4000 / A.n_pairs if rho else 1 / self.scale)
+        # The start affects only the number of steps, and is an empirical choice.
+        self.sigma = min(C, 5 / sqrt(A.n_pairs) if rho else 1 / self.scale)
         self.storable = self.w.size <= 1500 and self.w.size * A.n_pairs <= 1e7
         self.direct = self.storable and self.w.size <= 200
         # Wide problems use single precision and a diagonal preconditioner for as
