@@ -23,12 +23,23 @@ def share(gradient: np.ndarray, sharing: float) -> np.ndarray:
     return gradient + sharing * gradient.mean(axis=0)
 
 
+def hide(
+    y: np.ndarray,
+    dropout: float,
+    rng: np.random.RandomState,
+) -> np.ndarray:
+    """Kernels that sit out a step; each class keeps two."""
+    hidden = rng.random(len(y)) < dropout
+    left = np.bincount(y, ~hidden)
+    return hidden & (left[y] >= 2)
+
+
 class EmpiricalMixtureClassifier(DensityClassifier):
     """A kernel density classifier with a bandwidth per training sample and feature.
 
     Features are standardised internally. An epoch takes time quadratic in the number
-    of samples; memory is linear in it. ``widen=1, sharing=0, batch_size=1`` is the
-    thesis's own update.
+    of samples; memory is linear in it. The thesis's own update is
+    ``widen=1, sharing=0, dropout=0, batch_size=1``.
 
     Parameters
     ----------
@@ -44,6 +55,8 @@ class EmpiricalMixtureClassifier(DensityClassifier):
         Learning starts from this multiple of the conventional bandwidths.
     sharing : float
         How far each kernel also follows the mean gradient of all kernels.
+    dropout : float
+        The share of kernels hidden at each step, from 0 to below 1.
     batch_size : int
         Samples whose gradients are summed into one step.
     floor : float
@@ -51,7 +64,7 @@ class EmpiricalMixtureClassifier(DensityClassifier):
     priors : bool
         Weigh classes by their frequency. Equation 34 as printed does not.
     random_state : int, RandomState or None
-        Seeds the order in which samples are presented.
+        Seeds the order in which samples are presented, and the dropout.
 
     Attributes
     ----------
@@ -74,6 +87,7 @@ class EmpiricalMixtureClassifier(DensityClassifier):
         alpha: float = 0.0,
         widen: float = 2.0,
         sharing: float = 1.0,
+        dropout: float = 0.5,
         batch_size: int = 64,
         floor: float = 0.1,
         priors: bool = True,
@@ -87,6 +101,7 @@ class EmpiricalMixtureClassifier(DensityClassifier):
         self.alpha = alpha
         self.widen = widen
         self.sharing = sharing
+        self.dropout = dropout
         self.batch_size = batch_size
         self.floor = floor
         self.priors = priors
@@ -121,17 +136,23 @@ class EmpiricalMixtureClassifier(DensityClassifier):
         for epoch, step in enumerate(step_sizes(self.step, self.epochs), start=1):
             shuffled = rng.permutation(learners)
             for start in range(0, len(shuffled), self.batch_size):
-                gradient = self._gradient(shuffled[start:][: self.batch_size], log_h)
+                batch = shuffled[start : start + self.batch_size]
+                hidden = None
+                if self.dropout:
+                    hidden = hide(self.centre_classes_, self.dropout, rng)
+                gradient = self._gradient(batch, log_h, hidden)
                 # z^2 is unbounded: without a limit one outlier can wreck a kernel.
                 log_h = descend(log_h, share(gradient, self.sharing), step, limit=1)
                 log_h = np.maximum(log_h, np.log(self.floor))
             self.bandwidths_ = np.exp(log_h)
             yield epoch
 
-    def _gradient(self, batch: np.ndarray, log_h: np.ndarray) -> np.ndarray:
+    def _gradient(
+        self, batch: np.ndarray, log_h: np.ndarray, hidden: np.ndarray | None = None
+    ) -> np.ndarray:
         """Equations 36-38 chained: the batch's summed loss by each log bandwidth."""
         X, y = self.centres_, self.centre_classes_
-        log_f, shares = leave_one_out(batch, X, y, log_h)
+        log_f, shares = leave_one_out(batch, X, y, log_h, hidden)
         g = log_f + self.log_priors_
         slopes = score_gradient(g, y[batch], self.eta, self.xi, self.alpha)
         shares *= slopes.repeat(np.bincount(y), axis=1)
@@ -147,6 +168,9 @@ class EmpiricalMixtureClassifier(DensityClassifier):
         check_number("epochs", self.epochs, Integral, at_least=0)
         check_number("batch_size", self.batch_size, Integral, at_least=1)
         check_number("sharing", self.sharing, Real, at_least=0)
+        check_number("dropout", self.dropout, Real, at_least=0)
+        if self.dropout >= 1:
+            raise ValueError(f"dropout must be below 1, not {self.dropout}.")
         check_number("alpha", self.alpha, Real)
         # Below this, expanding the square in the blocked kernel loses its digits.
         check_number("floor", self.floor, Real, at_least=1e-4)

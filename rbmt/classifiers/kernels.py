@@ -101,22 +101,27 @@ def leave_one_out(
     X: np.ndarray,
     y: np.ndarray,
     log_h: np.ndarray,
+    hidden: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Score the training rows `batch` without their own kernels.
+    """Score the training rows `batch` without their own or the `hidden` kernels.
 
-    X must be sorted by class, and no row of the batch may be alone in its class.
+    X must be sorted by class, and each row of the batch needs a visible classmate.
     Returns the log densities and each kernel's share of its class's density.
     """
     counts = np.bincount(y)
     starts = counts.cumsum() - counts
-    block = powers(X[batch]) @ coefficients(X, log_h).T
+    visible = np.ones(len(X), dtype=bool) if hidden is None else ~hidden
+    kernels = coefficients(X, log_h)
+    kernels[~visible, -1] = -1e300  # Finite, as BLAS may multiply it by zero.
+    block = powers(X[batch]) @ kernels.T
     block[np.arange(len(batch)), batch] = -np.inf
     peak = np.maximum.reduceat(block, starts, axis=1)
     block -= peak.repeat(counts, axis=1)
     exp_in_place(block)
     total = np.add.reduceat(block, starts, axis=1)
     block /= total.repeat(counts, axis=1)
-    others = counts - (y[batch, None] == np.arange(len(counts)))
+    others = np.tile(np.bincount(y, visible), (len(batch), 1))
+    others[np.arange(len(batch)), y[batch]] -= visible[batch]
     return peak + np.log(total / others), block
 
 

@@ -67,6 +67,7 @@ def test_grid_search_over_a_pipeline(model, name, values):
         (Empirical, "xi", 0),
         (Empirical, "step", np.nan),
         (Empirical, "floor", 0),
+        (Empirical, "dropout", 1),
         (Incremental, "criterion", "aic"),
         (Incremental, "max_components", 0),
         (Incremental, "cv", 1),

@@ -8,6 +8,7 @@ from sklearn.datasets import load_iris
 from sklearn.neighbors import KernelDensity
 
 from rbmt.classifiers import EmpiricalMixtureClassifier, bandwidths, kernels, mce
+from rbmt.classifiers.empirical import hide
 
 RULES = ["rot", "mlcv", "nne"]
 
@@ -93,6 +94,22 @@ def test_an_isolated_point_gets_no_support_from_itself():
     assert shares.diagonal().max() < 1e-40
 
 
+def test_hidden_kernels_are_as_good_as_absent(rng):
+    X, y, h = rng.normal(size=(10, 2)), np.arange(10) // 5, rng.random((10, 2)) + 0.5
+    hidden = np.arange(10) % 3 == 0
+    g, _ = kernels.leave_one_out(np.arange(10), X, y, np.log(h), hidden)
+    for n, m in np.ndindex(g.shape):
+        kept = (y == m) & ~hidden & (np.arange(10) != n)
+        assert g[n, m] == pytest.approx(kernels.log_parzen(X[n], X[kept], h[kept]))
+
+
+def test_dropout_never_empties_a_class():
+    y, rng = np.repeat([0, 1, 2, 3], [1, 2, 3, 100]), np.random.RandomState(0)
+    left = np.array([np.bincount(y, ~hide(y, 0.5, rng)) for _ in range(50)])
+    assert list(left.min(axis=0)[:3]) == [1, 2, 2]
+    assert left[:, 3].mean() == pytest.approx(50, abs=3)
+
+
 def test_rule_of_thumb_survives_a_zero_interquartile_range():
     X = np.array([[0, 1, 2, 3, 4], [0, 0, 0, 0, 5], [7, 7, 7, 7, 7]], float).T
     factor = (4 / (5 * 5)) ** (1 / 7)
@@ -141,7 +158,7 @@ def test_identical_densities_leave_the_decision_to_the_prior(priors, share):
 def test_learning_lowers_the_held_out_loss(batch_size):
     X, y = load_iris(return_X_y=True)
     model = EmpiricalMixtureClassifier(
-        epochs=3, widen=1, sharing=0, batch_size=batch_size
+        epochs=3, widen=1, sharing=0, dropout=0, batch_size=batch_size
     )
     losses = []
     for _ in model.staged_fit(X[::3], y[::3]):

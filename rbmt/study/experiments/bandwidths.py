@@ -20,8 +20,8 @@ from rbmt.study.experiments.folds import Fold, cross_validate, folds
 
 RULES = ("rot", "mlcv", "nne")
 SIZES = tuple(2**power for power in range(4, 11))
-# The thesis's update, without the estimator's two additions.
-PLAIN: dict[str, Any] = {"widen": 1, "sharing": 0}
+# The thesis's update, without the estimator's three additions.
+PLAIN: dict[str, Any] = {"widen": 1, "sharing": 0, "dropout": 0}
 
 
 def true_mixtures() -> list[Mixture]:
@@ -102,7 +102,7 @@ def kernel_fold(
         model = EmpiricalMixtureClassifier(rule, random_state=seed, **options)
         curve = learning_curve(model, X, y, fold, stride)
         row = {"start": curve[0], "last": curve[-1], "peeked": curve.max()}
-        if inner:
+        if inner and update == "thesis":
             splits = folds(y_train, seed, inner)
             curves = [
                 learning_curve(model, X_train, y_train, f, stride) for f in splits
