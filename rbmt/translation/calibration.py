@@ -59,7 +59,7 @@ def calibrate(
     space = "neural" if preset == "neural" else "lexical"
     prior = Confidence.prior(space, labels.max() + 1, float(unit))
     weight = np.zeros(len(rows))
-    weight[answerable] = relevance(prior.of(evidence[answerable]))
+    weight[answerable] = relevance(prior.of(*evidence[answerable].T))
     curves = prior.adapted(gaps, correct, weight)
-    outcomes = curves.of(evidence), curves.chance(gaps), weight
+    outcomes = curves.of(*evidence.T), curves.chance(gaps), weight
     return curves, HeldOut(rows, labels[rows], predicted, answerable, *outcomes)

@@ -6,17 +6,20 @@ sources each. A phrasebook's own held-out rows then move them.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-# Weights of similarity, known share and log(targets), then the offset.
-SCOPE = {"lexical": (18.0, 7.0, -0.75, -4.8), "neural": (29.0, 0.0, -0.7, -6.3)}
+# Weights of similarity, known share and log(targets), then the offset. They are
+# steeper than the likeliest, so that scope outweighs the gap in a low confidence.
+SCOPE = {"lexical": (45.0, 17.5, -2.3, -12.7), "neural": (45.0, 0.0, -1.0, -9.5)}
 MOST_TARGETS = 150  # the constants are not extrapolated further
 PRIOR_ROWS = 20
 TYPICAL_WEIGHT = 0.5
-LEAST_THRESHOLD = 0.05
-HIGHEST_CONFIDENCE = 0.999  # 1 is kept for exact matches
+LEAST_THRESHOLD = 0.002
+HIGHEST_CONFIDENCE = 0.994  # only an exact match rounds to 1.00
+
+Values = TypeVar("Values", float, np.ndarray)
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,8 @@ class HeldOut:
         return self.predicted == self.truth
 
 
-def sigmoid(x: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(x / 2)) / 2
+def sigmoid(x: Values) -> Values:
+    return np.exp(-np.logaddexp(0, -x))
 
 
 class Confidence(NamedTuple):
@@ -59,16 +62,18 @@ class Confidence(NamedTuple):
         scope = similarity, known, offset + per_size * size
         return cls(3.9 / gap_unit**0.5, -0.2 - 0.52 * size, *scope)
 
-    def chance(self, gap: np.ndarray) -> np.ndarray:
+    def chance(self, gap: Values) -> Values:
         """Of the winner being right, if the query is in scope."""
-        return sigmoid(self.gap * np.sqrt(gap) + self.offset)
+        return sigmoid(self.gap * gap**0.5 + self.offset)
 
-    def of(self, evidence: np.ndarray) -> np.ndarray:
-        """The confidence for rows of (gap, similarity, known)."""
-        gap, similarity, known = evidence.T
-        scope = self.similarity * similarity + self.known * known
-        in_scope = sigmoid(scope + self.scope_offset)
-        return HIGHEST_CONFIDENCE * in_scope * self.chance(gap)
+    def in_scope(self, similarity: Values, known: Values) -> Values:
+        """The chance that some target translates the query."""
+        evidence = self.similarity * similarity + self.known * known
+        return sigmoid(evidence + self.scope_offset)
+
+    def of(self, gap: Values, similarity: Values, known: Values) -> Values:
+        """The chance that the query is in scope and the winner right."""
+        return HIGHEST_CONFIDENCE * self.in_scope(similarity, known) * self.chance(gap)
 
     def adapted(
         self, gaps: np.ndarray, correct: np.ndarray, weight: np.ndarray
@@ -122,4 +127,5 @@ def threshold(
     trust = held_out.weight.sum() / (held_out.weight.sum() + PRIOR_ROWS)
     blend = trust * own + (1 - trust) * precision**ease
     # Held-out rows are all in scope: however well they do, nonsense must not pass.
-    return float(max(blend, precision**13, LEAST_THRESHOLD))
+    floor = np.clip(np.exp(-(((1 - precision) / 0.06) ** 2)), LEAST_THRESHOLD, 0.5)
+    return float(max(blend, floor))

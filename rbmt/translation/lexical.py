@@ -1,5 +1,6 @@
 """The lexical similarity of a query to a phrasebook's sources, and its index."""
 
+import math
 from bisect import bisect
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,7 +15,7 @@ from rbmt.translation.model_file import State, pack, pack_matrix, unpack, unpack
 BLOCKS = "".join(lexicon.BLOCK_WEIGHTS)
 SHARES = np.array(list(lexicon.BLOCK_WEIGHTS.values()))
 MAX_ROWS_WITH_PAIRS = 20_000  # nearly every word pair is a new column
-POSTINGS_BUDGET = 20_000
+POSTINGS_BUDGET = 5_000
 CHUNK = 10_000
 
 
@@ -131,8 +132,8 @@ class LexicalSpace:
         if rows is None:
             return self.rows @ (self.expansion @ query.vector)
         at, lengths = _entries(self.rows, rows)
-        units, where = np.unique(self.rows.indices[at], return_inverse=True)
-        products = (self.expansion[units] @ query.vector)[where]
+        units = self.rows.indices[at]
+        products = self.expansion[units] @ query.vector
         owners = np.arange(len(rows)).repeat(lengths)
         return np.bincount(owners, products * self.rows.data[at], len(rows))
 
@@ -161,7 +162,7 @@ class LexicalSpace:
         # Rarest first. Common words are read only while the others leave many ties.
         for start, stop in sorted(spans, key=lambda span: (span[1] - span[0], span)):
             read += stop - start
-            if read > POSTINGS_BUDGET and expected < 1:
+            if read > POSTINGS_BUDGET and expected < 0.1:
                 break
             expected *= (stop - start) / n
             holders.append(postings.indices[start:stop])
@@ -170,7 +171,8 @@ class LexicalSpace:
         totals = np.zeros(n, "f4")
         np.add.at(totals, rows, np.concatenate(weights))
         # A row is listed once for each of its words, so more than `size` are kept.
-        rows = np.unique(rows[largest(totals[rows], size * len(holders))])
+        rows = np.sort(rows[largest(totals[rows], size * len(holders))])
+        rows = rows[np.diff(rows, prepend=-1) > 0]
         return rows[largest(totals[rows], size)]
 
     def state(self) -> State:
@@ -204,11 +206,11 @@ def largest(values: np.ndarray, count: int) -> np.ndarray:
     """The positions of the ``count`` largest values, in no special order."""
     if len(values) <= count:
         return np.arange(len(values))
-    return values.argpartition(-count)[-count:]
+    return (-values).argpartition(count)[:count]
 
 
 def _gain(holders: int, n: int) -> float:
-    return float(1 + np.log(n / holders)) ** 2
+    return (1 + math.log(n / holders)) ** 2
 
 
 def _blocks(names: list[str]) -> np.ndarray:

@@ -14,19 +14,21 @@ from rbmt.translation.lexical import LexicalSpace, Query, largest
 from rbmt.translation.model_file import State, nest, unnest
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+# In order of preference: 8-bit weights are faster, but round differently on each CPU.
 WEIGHT_FILES = (
-    "onnx/model_quantized.onnx",
     "onnx/model.onnx",
-    "model_quantized.onnx",
     "model.onnx",
+    "onnx/model_quantized.onnx",
+    "model_quantized.onnx",
 )
 POOLING_FILE = "1_Pooling/config.json"
 MAX_TOKENS = 256
+LOPSIDED = 0.5  # a mean of unit vectors this long is more than chance
 LEXICAL_SHARE = 0.2
 LEXICAL_SHARE_ABROAD = 0.9  # the default model knows only English
 
 # Some models give any two sentences a cosine of 0.7. The mean of these, which have
-# no subject in common, is taken as the origin.
+# no subject in common, is then taken as the origin.
 UNRELATED = (
     "The river froze early that winter.|Who wrote this symphony?|Add two eggs and "
     "stir.|Our team lost the final.|Prime numbers never run out.|I love you.|The "
@@ -77,7 +79,7 @@ class Encoder:
         self.embed = lru_cache(maxsize=2**17)(self._embed)
 
     def _pooled(self, text: str) -> np.ndarray:
-        # One at a time: in a batch, 8-bit rounding would depend on the others.
+        # One at a time: in a batch, the rounding would depend on the others.
         encoding = self._tokenizer.encode(text.encode(errors="replace").decode())
         ids = np.array([encoding.ids], np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
@@ -86,7 +88,8 @@ class Encoder:
         return _unit(tokens[0] if self._first_token else tokens.mean(axis=0))
 
     def _embed(self, text: str) -> np.ndarray:
-        return _unit(self._pooled(text) - self.origin)
+        lopsided = np.linalg.norm(self.origin) > LOPSIDED
+        return _unit(self._pooled(text) - lopsided * self.origin)
 
 
 @lru_cache(maxsize=2)

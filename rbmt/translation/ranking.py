@@ -11,7 +11,9 @@ from rbmt.translation.model_file import State, nest, unnest
 from rbmt.translation.neural import NeuralSpace
 
 PENALTY = 0.03
-STEPS = 20
+STEPS = 30
+BIAS = 0.1  # added to every similarity, it gives each target an intercept
+GROUP_SHARE = 0.4
 MAX_HEAD_ROWS = 4_000
 MAX_HEAD_WORK = 4e9  # sources squared, times targets
 SHORTLIST = 24
@@ -62,6 +64,19 @@ def fit_head(gram: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return head
 
 
+def group_head(
+    gram: np.ndarray,
+    labels: np.ndarray,
+    groups: np.ndarray | None,
+) -> np.ndarray | float:
+    """Each target inherits a share of its group's score."""
+    if groups is None:
+        return 0
+    first_rows = np.unique(labels, return_index=True)[1]
+    own = np.unique(groups[first_rows], return_inverse=True)[1]
+    return GROUP_SHARE * fit_head(gram, own[labels])[:, own]
+
+
 def pooled(similarities: list[float]) -> float:
     """Similarity to the sum of the nearest few, best first."""
     best = total = 0.0
@@ -102,7 +117,8 @@ class SimilarityMatcher:
             within = gram.sum(axis=1, where=labels[:, None] == labels)
             self.lengths = np.sqrt(np.bincount(labels, within).clip(1e-9))
             if self.ranker is None:
-                self.head = fit_head(gram, labels)
+                gram += BIAS
+                self.head = fit_head(gram, labels) + group_head(gram, labels, groups)
         return self
 
     def rank(self, queries: Sequence[str], top: int) -> tuple[np.ndarray, np.ndarray]:
@@ -121,7 +137,7 @@ class SimilarityMatcher:
             return self._match_shortlist(query, top)
         similarities = self.space.similarities(query)
         if self.ranker is None:
-            scores = (similarities @ self.head).astype(float)
+            scores = ((similarities + BIAS) @ self.head).astype(float)
             order = np.argsort(-scores, kind="stable")
             scores = scores[order]
         else:

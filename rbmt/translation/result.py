@@ -3,7 +3,13 @@
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from rbmt.text.tokens import tokenize
+import regex
+
+from rbmt.translation.lexical_features import UNSPACED
+
+WORD = regex.compile(
+    rf"{UNSPACED.pattern}\p{{M}}*|\{{\w+\}}|(?:(?!{UNSPACED.pattern})\w|\b['.:-]\b)+"
+)
 
 
 @dataclass(frozen=True)
@@ -33,16 +39,21 @@ class Result:
 
     def explain(self) -> str:
         """The reason, the nearest example, and how the query differs from it."""
-        lines = [f"{self.reason} (confidence {self.confidence:.2f})"]
+        sureness = f" (confidence {self.confidence:.2f})"
+        lines = [self.reason + ("" if "confidence" in self.reason else sureness)]
         if self.candidates:
             example = self.candidates[0].source
             lines += [f"example: {example}", *differences(self.query, example)]
         return "\n".join(" ".join(line.split()) for line in lines)
 
 
+def _words(text: str) -> list[str]:
+    return WORD.findall(text.lower().replace("’", "'"))
+
+
 def differences(query: str, example: str) -> list[str]:
     """The words that the query adds, drops or replaces, one change a line."""
-    ours, theirs = tokenize(query), tokenize(example)
+    ours, theirs = _words(query), _words(example)
     aligned = SequenceMatcher(None, theirs, ours, autojunk=False)
     wording = {
         "insert": "the query adds {new!r}",

@@ -10,7 +10,12 @@ from typing import Self, TypeVar
 import numpy as np
 
 from rbmt.translation import calibration, model_file, slots
-from rbmt.translation.confidence import Confidence, HeldOut, threshold
+from rbmt.translation.confidence import (
+    HIGHEST_CONFIDENCE,
+    Confidence,
+    HeldOut,
+    threshold,
+)
 from rbmt.translation.errors import MAX_SENTENCE_CHARACTERS, InputError
 from rbmt.translation.formats.entries import language
 from rbmt.translation.guards import MAX_EXAMPLES, objection
@@ -158,13 +163,17 @@ class Translator:
             return self._exact_result(text, rows, match, top)
         if fitted := self._templates.exact(text):
             candidates = self._candidates(match, top, [fitted[0]])
-            return Result(text, fitted[1], 0.999, "fits a pattern", candidates)
+            return Result(
+                text, fitted[1], HIGHEST_CONFIDENCE, "fits a pattern", candidates
+            )
         examples = [self._sources[row] for row in match.rows[0][:MAX_EXAMPLES]]
         filled = slots.fill(text, examples, self.targets[match.labels[0]])
-        confidence = float(self._curves.of(np.array(match.evidence)))
-        refusal = self._doubt(confidence, match) or filled.reason
-        if self.guards and not refusal:
-            refusal = objection(filled.rest, examples, self._english)
+        confidence = float(self._curves.of(*match.evidence))
+        gap, *scope = match.evidence
+        refusal = self._doubt(confidence, float(self._curves.chance(gap)))
+        # For a query in scope, a slot's or a guard's reason says more than a number.
+        if not refusal or self._curves.in_scope(*scope) > 0.5:
+            refusal = filled.reason or self._objection(filled.rest, examples) or refusal
         translation = None if refusal else filled.translation
         candidates = self._candidates(match, top)
         return Result(
@@ -179,10 +188,12 @@ class Translator:
             raise InputError("expected a list of sentences, not one string")
         return [self.translate(t, top) for t in _shown(texts, "translating", progress)]
 
-    def _doubt(self, confidence: float, match: Match) -> str | None:
+    def _objection(self, query: str, examples: list[str]) -> str | None:
+        return objection(query, examples, self._english) if self.guards else None
+
+    def _doubt(self, confidence: float, chance: float) -> str | None:
         if confidence >= self.threshold:
             return None
-        chance = float(self._curves.chance(np.array(match.evidence.gap)))
         ambiguous = chance**2 < confidence
         cause = "another target fits too" if ambiguous else "nothing is close enough"
         return f"{cause}: confidence {confidence:.3f} is below {self.threshold:.3f}"
