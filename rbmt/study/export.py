@@ -25,6 +25,7 @@ from rbmt.translation import (
     lexical_features,
     numerals,
     phrasebook,
+    ranking,
     reading,
     slots,
 )
@@ -32,7 +33,7 @@ from rbmt.translation.translator import Translator
 
 MODULES = (
     *(confidence, errors, guard_words, guards, lexical_features),
-    *(numerals, phrasebook, reading, tokens, wordnet),
+    *(numerals, phrasebook, ranking, reading, tokens, wordnet),
 )
 PRECISIONS = (0.99, 0.95, 0.9, 0.8, 0.7)  # the reader's choices
 DECIMALS = 5
@@ -143,7 +144,7 @@ def _lexicon(net: wordnet.WordNet) -> SimpleNamespace:
     Senses that the phrasebook lacks stay, because they count in a query's length.
     A capital letter before each word says how many letters it shares with the last.
     Synsets are numbered as they first appear, which is written 0; a later mention
-    counts back from the next number. Related synsets are written as steps.
+    counts back from the next number.
     """
     exceptions = {k: bases for k, bases in net._exceptions.items() if k[1].isalnum()}
     bases = set().union(*exceptions.values())
@@ -166,23 +167,36 @@ def _lexicon(net: wordnet.WordNet) -> SimpleNamespace:
         for synset, opposite in net._antonyms[index]:
             key = f"{net.pos(synset)} {word}"
             antonyms.setdefault(key, []).append(net._words[opposite])
-
-    def numbered(synset: int, kinds: set[str]) -> list[int]:
-        linked = net.links(synset, kinds)
-        return [numbers.setdefault(other, len(numbers)) for _, other in linked]
-
-    own, sideways = list(numbers), set(wordnet.RELATED) - {"hypernym"}
-    related = [[n - numbers[s] for n in numbered(s, sideways)] for s in own]
-    hypernyms = [numbered(synset, {"hypernym"}) for synset in own]
-    hypernyms += [
-        numbered(synset, {"hypernym"}) for synset in list(numbers)[len(own) :]
-    ]
     return SimpleNamespace(
         words="".join(words),
         parts=" ".join(parts),
         senses=senses,
-        related=related,
-        hypernyms=hypernyms,
         antonyms=antonyms,
         exceptions={" ".join(key): bases for key, bases in exceptions.items()},
+        **_links(net, list(numbers)),
     )
+
+
+def _links(net: wordnet.WordNet, senses: list[int]) -> dict[str, list[list[int]]]:
+    """Each sense's hypernyms and other links, and the hypernyms of those.
+
+    Other links are written as steps, and once only if they run both ways.
+    """
+    numbers = {sense: number for number, sense in enumerate(senses)}
+
+    def linked(synset: int, kinds: set[str]) -> list[int]:
+        others = (other for _, other in net.links(synset, kinds))
+        return [numbers.setdefault(other, len(numbers)) for other in others]
+
+    hypernyms = [linked(sense, {"hypernym"}) for sense in senses]
+    related = [linked(sense, set(wordnet.RELATED) - {"hypernym"}) for sense in senses]
+    hypernyms += [linked(near, {"hypernym"}) for near in list(numbers)[len(senses) :]]
+    mutual: list[list[int]] = [[] for _ in senses]
+    for later, others in enumerate(related):
+        for earlier in list(others):
+            if earlier < later and later in related[earlier]:
+                mutual[later].append(later - earlier)
+                others.remove(earlier)
+                related[earlier].remove(later)
+    one_way = [[own - other for other in others] for own, others in enumerate(related)]
+    return {"hypernyms": hypernyms, "mutual": mutual, "one_way": one_way}

@@ -3,6 +3,7 @@ tryIt.ranking = (() => {
   const { add, sum } = tryIt.python;
   const { sources, rows, labels, head, head_unit, lengths } = tryIt.model;
   const { BLOCK_WEIGHTS } = tryIt.model.lexical_features;
+  const { BIAS } = tryIt.model.ranking;
 
   const counts = rows.map((row) => tryIt.features.of(sources[row]));
   const members = lengths.map(() => []);
@@ -42,7 +43,7 @@ tryIt.ranking = (() => {
     }
     const ranked = members
       .map((own, label) => ({
-        score: head_unit * sum(similarities.map((value, i) => value * head[i][label])),
+        score: head_unit * sum(similarities.map((value, i) => (value + BIAS) * head[i][label])),
         similarity: sum(own.map((i) => similarities[i])) / lengths[label],
         rows: [...own].sort((a, b) => similarities[b] - similarities[a]).map((i) => rows[i]),
       }))

@@ -14,13 +14,10 @@ tryIt.translate = (() => {
   }
 
   const exactRows = new Map(sources.map((source, row) => [normalise(source), row]));
-  const sigmoid = (x) => (1 + Math.tanh(x / 2)) / 2;
+  const sigmoid = (x) => 1 / (1 + Math.exp(-x));
   const chanceOf = ({ gap }) => sigmoid(curves.gap * Math.sqrt(gap) + curves.offset);
-
-  function confidenceOf(evidence) {
-    const scope = curves.similarity * evidence.similarity + curves.known * evidence.known;
-    return HIGHEST_CONFIDENCE * sigmoid(scope + curves.scope_offset) * chanceOf(evidence);
-  }
+  const inScope = ({ similarity, known }) =>
+    sigmoid(curves.similarity * similarity + curves.known * known + curves.scope_offset);
 
   function doubt(confidence, evidence, threshold) {
     if (confidence >= threshold) return null;
@@ -47,9 +44,11 @@ tryIt.translate = (() => {
       const first = { rows: [row], score: best.score };
       return result(targets[row], 1, "exact match", candidatesOf([first, ...ranked], top));
     }
-    const confidence = confidenceOf(evidence);
-    const refusal = doubt(confidence, evidence, thresholds.get(precision))
-      ?? tryIt.objection(query, best.rows.map((own) => sources[own]));
+    const confidence = HIGHEST_CONFIDENCE * inScope(evidence) * chanceOf(evidence);
+    let refusal = doubt(confidence, evidence, thresholds.get(precision));
+    // For a query in scope, a guard's reason says more than a number.
+    if (!refusal || inScope(evidence) > 0.5)
+      refusal = tryIt.objection(query, best.rows.map((own) => sources[own])) ?? refusal;
     const translation = refusal ? null : targets[best.rows[0]];
     return result(translation, confidence, refusal ?? "close match", candidatesOf(ranked, top));
   };

@@ -3,7 +3,7 @@ tryIt.wordnet = (() => {
   const { PARTS_OF_SPEECH, RULES } = tryIt.model.wordnet;
   const table = tryIt.model.lexicon;
 
-  // Undoes the packing that `_lexicon` in rbmt/study/export.py describes.
+  // Undoes the packing that rbmt/study/export.py describes.
   const entries = new Map();
   const parts = table.parts.split(" ");
   let [word, position, unused] = ["", 0, 0];
@@ -16,6 +16,14 @@ tryIt.wordnet = (() => {
     }
     entries.set(word, entry);
   }
+
+  const related = table.one_way.map((steps, synset) => steps.map((step) => synset - step));
+  table.mutual.forEach((steps, synset) => {
+    for (const step of steps) {
+      related[synset].push(synset - step);
+      related[synset - step].push(synset);
+    }
+  });
 
   function lookUp(word, pos) {
     const bases = table.exceptions.get(`${pos} ${word}`) ?? RULES.get(pos)
@@ -39,10 +47,7 @@ tryIt.wordnet = (() => {
   return {
     senses,
     hypernyms,
-    links: (synset) => [
-      ...hypernyms(synset),
-      ...table.related[synset].map((step) => synset + step),
-    ],
+    links: (synset) => [...hypernyms(synset), ...related[synset]],
     baseForms: (word) => inEachPart((pos) => lookUp(word, pos)),
     antonyms: (word) => inEachPart((pos) =>
       lookUp(word, pos).flatMap((form) => table.antonyms.get(`${pos} ${form}`) ?? [])),
