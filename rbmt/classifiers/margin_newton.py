@@ -8,7 +8,7 @@ from scipy.linalg import lapack
 from rbmt.classifiers.margin_operators import Kessler, Linear
 
 CG_RESIDUAL = 0.2
-CG_STEPS = 100
+CG_STEPS = 400
 
 
 @dataclass

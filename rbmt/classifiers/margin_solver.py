@@ -73,7 +73,7 @@ class Solver:
         self.w, self.alpha, self.nu = np.zeros(A.shape), np.zeros_like(A.rivals), 0.0
         self.scale = float(np.vdot(A.X, A.X)) / len(A.X)
         # The start affects only the number of steps, and is an empirical choice.
-        self.sigma = min(C, 5 / sqrt(A.n_pairs) if rho else 1 / self.scale)
+        self.sigma = min(C, 0.5 / sqrt(A.n_pairs) if rho else 1 / self.scale)
         self.storable = self.w.size <= 1500 and self.w.size * A.n_pairs <= 1e7
         self.direct = self.storable and self.w.size <= 200
         # Wide problems use single precision and a diagonal preconditioner for as
@@ -99,10 +99,14 @@ class Solver:
         best = Solution(self.w, self.alpha, self.nu, C)
         d = A.margins(self.w)
         while self.n_iter < max_iter and best.gap > self.tol:
-            steps = self._minimise(d, min(NEWTON_STEPS, max_iter - self.n_iter))
+            # Aiming just past a margin of 1 costs a quarter of the tolerance, and
+            # spares the upper bound the price C of every tiny shortfall.
+            price = max(self.alpha.sum(), self.lower) or 1
+            goal = (1 + self.tol / 4 * self.lower / price) * A.rivals
+            steps = self._minimise(goal, d, min(NEWTON_STEPS, max_iter - self.n_iter))
             d, norm = A.margins(self.w), float(np.linalg.norm(self.w))
             ridge = self._ridge(norm)
-            self.alpha = updated_multipliers(self.alpha, A.rivals - d, self.sigma, C)
+            self.alpha = updated_multipliers(self.alpha, goal - d, self.sigma, C)
             self.nu = ridge * norm
 
             shrink = self.rho / norm if self.rho and norm > self.rho else 1.0
@@ -125,7 +129,7 @@ class Solver:
     @property
     def _tau(self) -> float:
         """What sigma is to the hinge, tau is to the bound on the norm."""
-        return 10 * self.sigma * len(self.A.X) / self.rho**2 if self.rho else 0.0
+        return 3 * self.sigma * len(self.A.X) / self.rho**2 if self.rho else 0.0
 
     def _ridge(self, norm: float) -> float:
         if self.rho is None:
@@ -164,11 +168,11 @@ class Solver:
         rank_one = 2 * np.vdot(k, r) ** 2 / max(1 - 2 * np.vdot(k, A.mean), 1e-15)
         return max(bound, float(lagrangian - (np.vdot(r, solve(r)) + rank_one) / 2))
 
-    def _minimise(self, d: np.ndarray, max_steps: int) -> int:
+    def _minimise(self, goal: np.ndarray, d: np.ndarray, max_steps: int) -> int:
         """Newton's method on the rounded objective; returns the steps it took."""
         A, sigma = self.rough or self.A, self.sigma
         alpha = self.alpha.astype(A.X.dtype)
-        u = (self.alpha + sigma * (self.A.rivals - d)).astype(A.X.dtype)
+        u = (self.alpha + sigma * (goal - d)).astype(A.X.dtype)
         spread = 2 / A.n_pairs if self.rho else 0.0
         e = spread * A.deviations(d).astype(A.X.dtype)
         for step in range(1, max_steps + 1):

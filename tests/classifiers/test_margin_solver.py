@@ -46,7 +46,7 @@ def test_conjugate_gradients_find_the_direct_solution(share, blocks, monkeypatch
 
 
 @pytest.mark.parametrize("rho", [None, 10.0, 1000.0])
-@pytest.mark.parametrize("cg_steps", [100, 2], ids=["iterative", "falling back"])
+@pytest.mark.parametrize("cg_steps", [400, 2], ids=["iterative", "falling back"])
 def test_single_precision_reaches_the_direct_optimum(rho, cg_steps, monkeypatch):
     monkeypatch.setattr(margin_newton, "CG_STEPS", cg_steps)
     A = topic_rows(120, 35, 6)[2]
@@ -57,3 +57,14 @@ def test_single_precision_reaches_the_direct_optimum(rho, cg_steps, monkeypatch)
     assert found.gap <= 5e-5
     assert found.objective == pytest.approx(optimum, rel=5e-5)
     assert all(lower <= optimum * (1 + 1e-9) for _, _, lower in rough.history)
+
+
+def test_separable_rows_need_few_steps_although_shortfalls_dwarf_the_objective():
+    rng, y = np.random.default_rng(0), np.arange(400) % 30
+    X = rng.gamma(30 * rng.dirichlet(np.full(40, 0.1), 30)[y] + 0.05)
+    X /= X.sum(axis=1, keepdims=True)
+    model = margin.MarginClassifier(C=100).fit(X, y)
+    d = margin.margins(model.decision_function(X), y)
+    assert d.min() >= 1
+    assert model.gap_ <= model.tol
+    assert model.n_iter_ < 100
