@@ -52,16 +52,20 @@ def exp_in_place(block: np.ndarray) -> np.ndarray:
 
 
 def powers(X: np.ndarray) -> np.ndarray:
-    """Each row as (x^2, x, 1), in which a log kernel is linear."""
+    """Each row as (x^2, x, 1): a log kernel is linear in it."""
     return np.hstack([X**2, X, np.ones((len(X), 1))])
 
 
-def coefficients(centres: np.ndarray, log_h: np.ndarray) -> np.ndarray:
-    """One row per kernel, such that ``row @ powers(x)`` is its log value at x."""
+def coefficients(
+    centres: np.ndarray,
+    log_h: np.ndarray,
+) -> np.ndarray:
+    """A row per kernel: row @ powers(x) is its log value at x."""
     precision = np.exp(-2 * log_h)
     slope = centres * precision
-    constant = (slope * centres / 2 + log_h + LOG_ROOT_TWO_PI).sum(axis=1)
-    return np.hstack([-precision / 2, slope, -constant[:, None]])
+    terms = slope * centres / 2 + log_h + LOG_ROOT_TWO_PI
+    constant = -terms.sum(axis=1, keepdims=True)
+    return np.hstack([-precision / 2, slope, constant])
 
 
 def log_kernel_sums(queries: np.ndarray, kernels: np.ndarray) -> np.ndarray:
