@@ -43,12 +43,12 @@ def predictions(
     rows = np.flatnonzero(held)
     for row, answerable in zip(rows, np.isin(labels[rows], present), strict=True):
         match = matcher.match(sources[row], 1)
-        yield row, present[match.labels[0]], answerable, *match.evidence
+        yield int(row), present[match.labels[0]], answerable, *match.evidence
 
 
 def calibrate(
     found: list[tuple[float, ...]], labels: np.ndarray, preset: str
-) -> tuple[Confidence, HeldOut, relevance]:
+) -> tuple[Confidence, HeldOut]:
     """The confidence curves that suit these predictions, and the predictions."""
     table = np.array(sorted(found), float).reshape(-1, 6)
     rows, predicted = table[:, :2].T.astype(int)
@@ -59,7 +59,9 @@ def calibrate(
     space = "neural" if preset == "neural" else "lexical"
     prior = Confidence.prior(space, labels.max() + 1, float(unit))
     weight = np.zeros(len(rows))
-    weight[answerable] = relevance(prior.of(*evidence[answerable].T))
+    weight[answerable] = relevance(
+        prior.of(*evidence.T)[answerable], correct[answerable]
+    )
     curves = prior.adapted(gaps, correct, weight)
     outcomes = curves.of(*evidence.T), curves.chance(gaps), weight
     return curves, HeldOut(rows, labels[rows], predicted, answerable, *outcomes)

@@ -12,7 +12,7 @@ import numpy as np
 
 # Weights of similarity, known share and log(targets), then the offset. They are
 # steeper than the likeliest, so that scope outweighs the gap in a low confidence.
-SCOPE = {"lexical": (45.0, 17.5, -2.3, -12.7), "neural": (45.0, 0.0, -1.0, -9.5)}
+SCOPE = {"lexical": (45.0, 17.5, -2.3, -12.7), "neural": (80.0, 8.0, -2.9, -19.1)}
 MOST_TARGETS = 150  # the constants are not extrapolated further
 PRIOR_ROWS = 20
 TYPICAL_WEIGHT = 0.5
@@ -90,15 +90,19 @@ class Confidence(NamedTuple):
         return self._replace(gap=max(float(curve[0]), 0), offset=float(curve[1]))
 
 
-def relevance(confidence: np.ndarray) -> np.ndarray:
+def relevance(confidence: np.ndarray, correct: np.ndarray) -> np.ndarray:
     """How much each held-out row says about the queries that will be answered.
 
     A row that would be refused says little. If nearly all would be, the author has
-    avoided writing alike, which real queries do not, and all of them say less.
+    avoided writing alike, which real queries do not, and all of them say less. That
+    excuse ends where most of the surer rows are wrong.
     """
     weight = confidence**2
-    typical = min(weight.sum() / max(len(weight), 1) / TYPICAL_WEIGHT, 1)
-    return weight * typical**8
+    if not weight.any():
+        return weight
+    errors = np.average(~correct, weights=weight)
+    typical = max(weight.mean() / TYPICAL_WEIGHT, errors / 0.6)
+    return weight * min(typical, 1) ** 8
 
 
 def lowest_threshold(

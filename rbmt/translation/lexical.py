@@ -56,6 +56,8 @@ class LexicalSpace:
         self.units = dict(zip(units, range(len(units)), strict=True))
         self.features = dict(zip(features, range(len(features)), strict=True))
         self._blocks = _blocks(features)
+        self._rarest = float(lexicon.rarity(np.zeros(1), self.n_targets)[0])
+        vars(self).pop("_index", None)
 
     def _targets_with(self, labels: np.ndarray) -> np.ndarray:
         """For each feature, how many targets have a source with it."""
@@ -123,10 +125,6 @@ class LexicalSpace:
     def _emphasis(self, unit: str) -> float:
         return lexicon.emphasis(unit, self.english, self.n_targets)
 
-    @cached_property
-    def _rarest(self) -> float:
-        return float(lexicon.rarity(np.zeros(1), self.n_targets)[0])
-
     def similarities(self, query: Query, rows: np.ndarray | None = None) -> np.ndarray:
         """The query's similarity to these sources, or to all."""
         if rows is None:
@@ -148,15 +146,15 @@ class LexicalSpace:
         found = set()
         for unit in ("L" + token for token in query.words):
             if unit in self.units:
-                found.add(unit)
+                found.add(self.units[unit])
             else:  # another inflection is likely to be an alphabetical neighbour
                 place = bisect(vocabulary, unit)
                 near = vocabulary[max(place - 1, 0) : place + 1]
-                found.update(other for other in near if other[:5] == unit[:5])
+                found.update(self.units[u] for u in near if u[:5] == unit[:5])
         if not found:
             return np.arange(min(size, self.rows.shape[0]))
         ends, n = postings.indptr, self.rows.shape[0]
-        spans = [(ends.item(i), ends.item(i + 1)) for i in map(self.units.get, found)]
+        spans = [(ends.item(i), ends.item(i + 1)) for i in found]
         holders, weights = [], []
         read, expected = 0, float(n)
         # Rarest first. Common words are read only while the others leave many ties.

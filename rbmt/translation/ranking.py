@@ -18,8 +18,6 @@ MAX_HEAD_ROWS = 4_000
 MAX_HEAD_WORK = 4e9  # sources squared, times targets
 SHORTLIST = 24
 POOLED = 5
-# The length of a sum of n unit vectors whose cosines are all 1/4.
-POOL_LENGTHS = [(n + n * (n - 1) / 4) ** 0.5 for n in range(1, POOLED + 1)]
 SHARPNESS = 8.0  # puts pooled similarities on the scale of the head's scores
 
 
@@ -80,9 +78,9 @@ def group_head(
 def pooled(similarities: list[float]) -> float:
     """Similarity to the sum of the nearest few, best first."""
     best = total = 0.0
-    for value, length in zip(similarities, POOL_LENGTHS, strict=False):
+    for n, value in enumerate(similarities[:POOLED], 1):
         total += value
-        best = max(best, total / length)
+        best = max(best, total / (n + n * (n - 1) / 4) ** 0.5)
     return best
 
 

@@ -73,7 +73,7 @@ class Translator:
     def precision(self, value: float) -> None:
         if not (isinstance(value, Real) and 0 <= value <= 1):
             raise InputError(f"precision must be from 0 to 1, not {value!r}")
-        self._precision = float(value)
+        self._precision: float = float(value)
         vars(self).pop("threshold", None)
 
     @cached_property
