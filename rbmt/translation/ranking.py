@@ -16,7 +16,7 @@ BIAS = 0.1  # added to every similarity, it gives each target an intercept
 GROUP_SHARE = 0.4
 MAX_HEAD_ROWS = 4_000
 MAX_HEAD_WORK = 4e9  # sources squared, times targets
-SHORTLIST = 24
+SHORTLIST = 48
 POOLED = 5
 SHARPNESS = 8.0  # puts pooled similarities on the scale of the head's scores
 
@@ -144,6 +144,8 @@ class SimilarityMatcher:
         rows = [own[np.argsort(-similarities[own], kind="stable")] for own in rows]
         gap = scores[0] - scores[1] if len(scores) > 1 else SHARPNESS
         similarity = similarities[rows[0]].sum() / self.lengths[order[0]]
+        if isinstance(self.space, NeuralSpace):  # any target's meaning shows scope
+            similarity = (np.bincount(self.labels, similarities) / self.lengths).max()
         return Match(
             order[:top].tolist(),
             scores[:top].tolist(),
