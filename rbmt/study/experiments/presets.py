@@ -63,7 +63,7 @@ def bm25(train: Labelled, queries: list[str]) -> Guesses:
     pools = pd.Series(train.sentences).groupby(train.labels).agg(" ".join)
     index = bm25s.BM25()
     index.index([_stems(pool) for pool in pools], show_progress=False)
-    scores = [index.get_scores(_stems(query) or [""]) for query in queries]
+    scores = [index.get_scores(_stems(query) or ["?"]) for query in queries]
     return _best(np.array(scores), pools.index.to_numpy())
 
 
