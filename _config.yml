@@ -15,6 +15,8 @@ sphinx:
   local_extensions: {companion: book/_ext}
   recursive_update: true
   config:
+    autodoc_default_options:
+      exclude-members: set_fit_request, set_score_request, set_predict_request
     autodoc_member_order: bysource
     autodoc_typehints: none
     html_context: {default_mode: auto}
@@ -29,9 +31,10 @@ sphinx:
     mathjax3_config:
       tex: {packages: {"[-]": [noundefined]}} # a misspelt macro is an error
     myst_heading_anchors: 3
-    napoleon_use_ivar: true
+    napoleon_custom_sections: [[Attributes, params_style]]
     napoleon_use_param: false
     napoleon_use_rtype: false
     nb_merge_streams: true
     nb_render_markdown_format: myst
     nitpick_ignore_regex: [["py:.*", ".*"]]
+    strip_signature_backslash: true # keeps the underscore of coef_

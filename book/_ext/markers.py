@@ -26,6 +26,8 @@ def expand_markers(text: str, executed: Path) -> str:
         render = {"verdicts": _verdicts, "findings": _findings, "tally": _tally}[kind]
         absent = ", ".join(str(number) for number in wanted if number not in found)
         note = f"\n\nClaims that this build did not test: {absent}." if absent else ""
+        if kind == "tally" and claims:
+            note = _made_by(results.runs(executed)) + note
         return (render(claims) if claims else "") + note
 
     return MARKER.sub(expand, text)
@@ -55,6 +57,15 @@ def _tally(claims: list[dict[str, Any]]) -> str:
     counts = Counter(claim["verdict"] for claim in claims)
     parts = ", ".join(f"**{counts[name]} {name}**" for name in Verdict if counts[name])
     return f"Of {len(claims)} claims, this run finds {parts}."
+
+
+def _made_by(runs: dict[str, dict[str, Any]]) -> str:
+    profiles = sorted({run["profile"] for run in runs.values()})
+    seeds = sorted({str(run["seed"]) for run in runs.values()})
+    text = f" It used the {' and '.join(profiles)} profile and seed {', '.join(seeds)}."
+    if "quick" in profiles:
+        text += " With its few repeats, the quick profile leaves more claims open."
+    return text
 
 
 def _runs(runs: dict[str, dict[str, Any]]) -> str:

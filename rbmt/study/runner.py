@@ -179,7 +179,7 @@ def _execute(path: Path, parameters: dict[str, Any]) -> Any:
                 parameters,
                 progress_bar=False,
                 stderr_file=_Relay(bar),
-                extra_arguments=["--IPKernelApp.log_level=ERROR"],
+                extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
             )
         except PapermillExecutionError as error:
             raise BuildError(_failure(path, error)) from None

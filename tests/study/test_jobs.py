@@ -4,9 +4,11 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from rbmt.study import jobs
+from rbmt.study.experiments import error_cost
 
 TOY_JOBS = """
 import os, signal
@@ -85,6 +87,20 @@ def test_an_interrupted_run_resumes_where_it_stopped(toy, tmp_path):
         jobs.run(toy, tasks, "toy")
     assert jobs.run(toy, tasks, "toy") == [50_000, 50_001, 50_002, 50_003]
     assert starts(tmp_path) == [1, 1, 2, 1]
+
+
+def test_a_table_is_the_same_on_one_worker_on_two_and_on_dask(
+    cluster, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(jobs, "by_profile", lambda *values: 2)  # trials
+    tables = []
+    for name, value in [("JOBS", "1"), ("JOBS", "2"), ("SCHEDULER", cluster)]:
+        monkeypatch.setenv(f"RBMT_{name}", value)
+        monkeypatch.setenv("RBMT_CACHE", str(tmp_path / str(len(tables))))
+        tables.append(error_cost.ring(seed=0, profile="quick"))
+    assert tables[0].trial.nunique() == 2
+    for table in tables[1:]:
+        pd.testing.assert_frame_equal(table, tables[0], check_exact=True)
 
 
 def test_a_killed_dask_worker_loses_nothing(toy, cluster, tmp_path, monkeypatch):
