@@ -1,6 +1,6 @@
 """How likely a match is to be right, and how likely is likely enough.
 
-The constants were fitted to validation rows of BANKING77 and CLINC150 and to
+The constants were chosen on validation rows of BANKING77 and CLINC150 and on
 held-out rows of the hotel phrasebook, in phrasebooks of 1 to 150 targets with 1 to 5
 sources each. A phrasebook's own held-out rows then move them.
 """

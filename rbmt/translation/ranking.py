@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from rbmt.translation.errors import InputError
 from rbmt.translation.lexical import LexicalSpace, Query
 from rbmt.translation.matcher import Matcher
 from rbmt.translation.model_file import State, nest, unnest
@@ -107,7 +108,10 @@ class SimilarityMatcher:
         groups: np.ndarray | None = None,
     ) -> Self:
         if self.ranker is not None:
-            self.ranker.fit(sources, labels, groups)
+            try:
+                self.ranker.fit(sources, labels, groups)
+            except ValueError as error:  # the phrasebook is past the ranker's limits
+                raise InputError(str(error)) from error
         self.space.fit(sources, labels)
         self.labels = labels
         if self.with_head:

@@ -163,6 +163,7 @@ def test_the_requested_precision_is_delivered(name):
     "mistake",
     [
         lambda: Translator("best"),
+        lambda: fitted({f"w{i}": f"t{i}" for i in range(400)}, preset="thesis"),
         lambda: Translator(precision=95),
         lambda: Translator(precision=float("nan")),
         lambda: Translator(model="some/model"),
