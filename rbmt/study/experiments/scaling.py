@@ -27,9 +27,9 @@ Steps = dict[str, Callable[[], Any]]
 
 def growth(profile: str, seed: int) -> pd.DataFrame:
     """Seconds and peak megabytes, at multiples of each job's usual size."""
-    scales = jobs.by_profile(profile, [0.02, 0.06, 0.2], [0.3, 1, 3, 10])
+    scales = jobs.by_profile(profile, [0.03, 0.1, 0.3], [0.3, 1, 3, 10])
     counts = problems.newsgroup_counts(jobs.by_profile(profile, 12, 1))
-    pairs = [min(scale, MAX_ROWS / 100_000) for scale in scales]
+    pairs = jobs.by_profile(profile, [0.002, 0.006], [0.3, 1, 3, MAX_ROWS / 100_000])
     plans = [
         (_topics, scales, (counts, seed)),
         (_density, scales, (seed,)),
@@ -47,7 +47,7 @@ def growth(profile: str, seed: int) -> pd.DataFrame:
 def _measure(prepare: Callable[..., Steps], scales: list[float], given: tuple) -> list:
     rows = []
     with threadpool_limits(1):
-        for work in prepare(0.01, *given).values():  # compile, and load tables
+        for work in prepare(scales[0] / 2, *given).values():  # compile, and load tables
             work()
         for scale in scales:
             for job, work in prepare(scale, *given).items():
