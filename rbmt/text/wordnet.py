@@ -82,11 +82,6 @@ class WordNet:
         pairs = (divmod(link, len(LINK_KINDS)) for link in self._links[synset])
         return [(LINK_KINDS[k], to) for to, k in pairs if LINK_KINDS[k] in kinds]
 
-    def synonyms(self, word: str, top: int | None = None) -> set[str]:
-        """The other words that share one of this word's senses."""
-        shared = {w for s in self.senses(word, top=top) for w in self.lemmas(s)}
-        return shared - set(self.base_forms(word))
-
     def antonyms(self, word: str, pos: str = PARTS_OF_SPEECH) -> set[str]:
         """The direct opposites of a word, in any of its senses."""
         return {

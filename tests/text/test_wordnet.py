@@ -56,8 +56,7 @@ def test_the_shipped_table_is_what_the_script_builds(database):
 def test_look_ups():
     lexicon = wordnet.load()
     assert lexicon.base_forms("mice") == ["mouse"]
-    assert "inexpensive" in lexicon.synonyms("cheaper")
-    assert "cheap" not in lexicon.synonyms("cheaper")
+    assert "inexpensive" in lexicon.lemmas(lexicon.senses("cheaper")[0])
     assert lexicon.antonyms("hotter") == {"cold"}
     assert lexicon.senses("dog", "n", top=2) == lexicon.senses("dog")[:2]
     assert lexicon.senses("") == lexicon.senses("部屋") == []
