@@ -20,7 +20,7 @@ test-install: $(READY)
 	$(BIN)/pytest -m install
 
 lab: $(READY)
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks
 
 # The second build stands for a machine that cannot download the data sets.
 reference: $(READY)

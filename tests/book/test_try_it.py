@@ -237,7 +237,7 @@ def test_the_model_is_small_and_only_its_page_loads_it(built):
     assert len(gzip.compress(model, 6)) < 1_000_000
     assert b"Princeton University" in model[:2000]
     pages = [*html.glob("book/*.html"), *html.glob("notebooks/*.html")]
-    loading = [path for path in pages if b"_static/try-it/" in path.read_bytes()]
+    loading = [path for path in pages if b'="../_static/try-it/' in path.read_bytes()]
     assert loading == [html / PAGE]
 
 
