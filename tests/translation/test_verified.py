@@ -4,8 +4,10 @@ import pickle
 import pytest
 
 from rbmt import Phrasebook, Translator
+from rbmt.translation.deciding import verifier
 from rbmt.translation.errors import InputError
 from rbmt.translation.matching import transformer
+from rbmt.translation.matching.encoder import MAX_TOKENS
 
 pytestmark = pytest.mark.verified
 
@@ -97,3 +99,20 @@ def test_a_wrong_model_gets_one_line(tmp_path):
 def test_the_neural_preset_runs_beside_it():
     translator = Translator("neural").fit(Phrasebook(CLINIC, CLINIC.values()))
     assert translator.translate("I have a toothache.").candidates[0].target == "gigi"
+
+
+@pytest.mark.parametrize("repeats", [1, 12, 40])
+def test_skipping_unused_distances_changes_no_inference(repeats):
+    wording = "I have lost my glasses, and the pain is getting worse. " * repeats
+    query = "My head hurts more and more."
+    plain = transformer.load("CrossEncoder", verifier.DEFAULT_MODEL)
+    plain.max_seq_length = MAX_TOKENS
+    contradiction, entailment, _ = plain.predict(
+        [(wording, query)], apply_softmax=True
+    )[0]
+    checker = verifier.verifier(verifier.DEFAULT_MODEL)
+    (check,) = checker.check([(query, wording)])
+    assert check.backward == pytest.approx(entailment, abs=1e-4)
+    assert check.contradiction >= contradiction - 1e-4
+    spans = {getattr(layer, "pos_ebd_size", 0) for layer in checker._model.modules()}
+    assert (max(spans) < 40) == (repeats == 1)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from rbmt.translation.deciding.deberta import skip_unused_distances
 from rbmt.translation.errors import InputError
 from rbmt.translation.matching import transformer
 from rbmt.translation.matching.encoder import MAX_TOKENS, REMEMBERED, encodable
@@ -40,6 +42,8 @@ class Verifier:
         self.remembered: dict[tuple[str, str], Inference] = {}
         self._model = transformer.load("CrossEncoder", model)
         self._model.max_seq_length = MAX_TOKENS
+        skip_unused_distances(self._model)
+        self._running = Lock()
         named = self._model.model.config.id2label
         self._labels = [named[number].lower() for number in sorted(named)]
         if "entailment" not in self._labels:
@@ -66,9 +70,10 @@ class Verifier:
         known = self.remembered
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in known]:
             texts = [(encodable(first), encodable(second)) for first, second in new]
-            rows = self._model.predict(
-                texts, apply_softmax=True, show_progress_bar=False
-            )
+            with self._running:
+                rows = self._model.predict(
+                    texts, apply_softmax=True, show_progress_bar=False
+                )
             for pair, row in zip(new, np.asarray(rows).tolist(), strict=True):
                 chances = dict(zip(self._labels, row, strict=True))
                 known[pair] = Inference(
