@@ -25,13 +25,14 @@ from rbmt.translation.deciding import calibration, presets, verifier
 from rbmt.translation.deciding.calibration import Trial
 from rbmt.translation.deciding.confidence import (
     FITTED_SHARE,
+    TYPICAL_WORTH,
     WEIGHTS_FILE,
     WORDINGS_COLUMN,
     Cases,
+    Confidence,
     Model,
     Truth,
     chance,
-    lowest_threshold,
 )
 from rbmt.translation.deciding.evidence import Entailment, Evidence
 from rbmt.translation.deciding.learning import Known, learn
@@ -44,6 +45,10 @@ PENALTY = 1e-3
 PRECISION = 0.95
 TYPICAL = 400
 UNOFFERED = 0.01  # of the queries that have a target, the share that may get "none"
+HELD_OUT = 600
+# By wordings a target: the queries, the weight, and the seeds that choose the targets.
+OPEN_SETS = {1: (600, 0.5, [1, 4]), 2: (600, 0.5, [2, 3]), 5: (1_000, 1.5, [5, 6])}
+TATOEBA_SEEDS = 3
 TINY_BOOKS = (2, 3, 3, 5, 5, 8, 12, 20)  # targets
 
 
@@ -51,7 +56,6 @@ class Kind(NamedTuple):
     preset: str
     english: bool
     model: str | None = None
-    queries: int = 600  # from each set of intents
 
 
 KINDS = {
@@ -59,7 +63,7 @@ KINDS = {
     "spelling": Kind("lexical", False),
     "encoder": Kind("neural", True, neural.DEFAULT_MODEL),
     "multilingual encoder": Kind("verified", False),
-    "entailment": Kind("verified", True, queries=240),
+    "entailment": Kind("verified", True),
 }
 
 
@@ -72,12 +76,17 @@ class Book(NamedTuple):
     tiny: bool = False
 
 
-class Rows(NamedTuple):
-    names: np.ndarray
+class Tried(NamedTuple):
+    """A book's queries, and the rows that a translator would hold out of it."""
+
+    name: str
+    weight: float
+    wordings: float
     evidence: np.ndarray
     truth: np.ndarray
-    weights: np.ndarray
     stopped: np.ndarray  # by a guard
+    held_evidence: np.ndarray
+    held_truth: np.ndarray
 
 
 def books(kind: Kind) -> Iterator[Book]:
@@ -88,28 +97,25 @@ def books(kind: Kind) -> Iterator[Book]:
     for wordings in 1, 2:
         yield Book(f"hotel, {wordings}", reduced(hotel, 120, wordings, wordings), 1)
     for name in "banking77", "clinc150":
-        for wordings, weight in (1, 0.5), (2, 0.5), (5, 1.5):
-            size = kind.queries
-            found = benchmarks.open_set(name, "validation", wordings, size, wordings)
-            yield Book(f"{name}, {wordings}", found, weight)
-    for seed in 0, 1:
-        yield Book(
-            "tatoeba, en", benchmarks.one_wording("en", "validation", 300, seed), 1
-        )
-    if not kind.english:
-        for language in "ja", "id":
-            found = benchmarks.one_wording(language, "validation", 300, 0)
-            yield Book(f"tatoeba, {language}", found, 1.5)
+        for wordings, (size, weight, seeds) in OPEN_SETS.items():
+            for seed in seeds:
+                found = benchmarks.open_set(name, "validation", wordings, size, seed)
+                yield Book(f"{name}, {wordings}", found, weight)
+    weights = {"en": 1.0} if kind.english else {"en": 1.0, "ja": 1.5, "id": 1.5}
+    for language, weight in weights.items():
+        for seed in range(TATOEBA_SEEDS):
+            found = benchmarks.one_wording(language, "validation", 300, seed)
+            yield Book(f"tatoeba, {language}", found, weight)
     for seed, n_targets in enumerate(TINY_BOOKS * 3):
         found = reduced(hotel, n_targets, (1, 2, 3)[seed % 3], 100 + seed)
         yield Book("tiny", found, 1, tiny=True)
 
 
-def trials_of(
-    book: Book, kind: Kind, cache: Path | None
-) -> tuple[list[Trial], Entries]:
+def tried(book: Book, kind: Kind, cache: Path | None) -> Tried:
     phrasebook, queries = book.benchmark.phrasebook, book.benchmark.queries
     expected = book.benchmark.expected
+    if book.tiny:
+        queries, expected = with_nearest_misses(book.benchmark)
     if not kind.english and phrasebook.source_lang == "en":
         # Few sets outside English have several wordings, so English stands in.
         phrasebook = Phrasebook(**phrasebook.to_dict() | {"source_lang": "und"})
@@ -117,12 +123,26 @@ def trials_of(
     plan = presets.plan(kind.preset, kind.english, kind.model, None)
     with remembered(kind, plan, cache):
         proposer = learn(entries, kind.preset, plan, Known())
-        if not queries:
-            return list(calibration.held_out(proposer, kind.queries)), entries
-        if book.tiny:
-            queries, expected = with_nearest_misses(book.benchmark)
-        repeats = Repeats(entries)
-        return calibration.asked(proposer, repeats, queries, expected), entries
+        held = list(calibration.held_out(proposer, calibration.affordable(proposer)))
+        if queries:
+            trials = calibration.asked(proposer, Repeats(entries), queries, expected)
+        else:
+            trials = list(calibration.held_out(proposer, HELD_OUT))
+    objector = Objector(entries)
+    stopped = [bool(objector.objection(t.proposal, strict=True)) for t in trials]
+    return Tried(
+        book.name,
+        book.weight,
+        entries.wordings,
+        *as_arrays(trials),
+        np.array(stopped, bool),
+        *as_arrays(held),
+    )
+
+
+def as_arrays(trials: list[Trial]) -> tuple[np.ndarray, np.ndarray]:
+    evidence = np.array([trial.proposal.evidence for trial in trials])
+    return evidence, np.array([trial.truth for trial in trials], int)
 
 
 def with_nearest_misses(tiny: Benchmark) -> tuple[list[str], list[str | None]]:
@@ -149,31 +169,28 @@ def remembered(kind: Kind, plan: presets.Plan, cache: Path | None) -> Iterator[N
         file.write_bytes(pickle.dumps(model.remembered))
 
 
-def collect(kind: Kind, cache: Path | None) -> Rows:
-    """Every trial, weighted so that each set has the same share of near misses."""
-    names, evidence, truth, stopped, worth = [], [], [], [], {}
-    for book in books(kind):
-        trials, entries = trials_of(book, kind, cache)
-        left = set(map(id, calibration.unstopped(trials, Objector(entries))))
-        worth[book.name] = book.weight
-        for trial in trials:
-            names.append(book.name)
-            evidence.append(trial.proposal.evidence)
-            truth.append(trial.truth)
-            stopped.append(id(trial) not in left)
-    rows = Rows(*map(np.array, (names, evidence, truth, np.zeros(len(names)), stopped)))
-    for name, weight in worth.items():
-        own = rows.names == name
-        cases = Cases(rows.evidence[own], rows.truth[own], np.ones(own.sum()))
-        rows.weights[own] = weight * cases.mixed(FITTED_SHARE)
-    return rows
+def collect(kind: Kind, cache: Path | None) -> list[Tried]:
+    every = (tried(book, kind, cache) for book in books(kind))
+    return [book for book in every if len(book.truth)]
+
+
+def case_weights(every: list[Tried]) -> np.ndarray:
+    """The books of one name share its weight, a quarter of it for near misses."""
+    names = np.concatenate([[book.name] * len(book.truth) for book in every])
+    truth = np.concatenate([book.truth for book in every])
+    weights = np.zeros(len(names))
+    for name, weight in {book.name: book.weight for book in every}.items():
+        own = names == name
+        cases = Cases(np.zeros(0), truth[own], np.ones(own.sum()))
+        weights[own] = weight * cases.mixed(FITTED_SHARE)
+    return weights
 
 
 def fit_model(X: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> Model:
     """On evidence scaled to unit variance, which the penalty then treats alike."""
     wordings = X[:, [WORDINGS_COLUMN]]
     mean = X.mean(axis=0)
-    spread = X.std(axis=0)
+    spread = X.std(axis=0).clip(1e-9)  # without word vectors, tightness is constant
     Z = (X - mean) / spread
     regression = LogisticRegression(C=1 / PENALTY, max_iter=1000)
     regression.fit(np.hstack([Z, wordings * Z]), truth, weights / weights.sum())
@@ -185,34 +202,53 @@ def fit_model(X: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> Model:
     return Model(plain, per_wording, offsets, 0.0, Cases(*[np.zeros(0)] * 3))
 
 
-def least_trust(rows: Rows, model: Model) -> float:
-    """The most trust at which Tatoeba's one-wording books deliver the precision."""
-    left = ~rows.stopped
-    sure = chance(
-        np.array([model.scores(x) for x in rows.evidence[left]]), FITTED_SHARE
-    )
-    lowest = lowest_threshold(sure, rows.weights[left], PRECISION)
-    strict = np.char.startswith(rows.names[left], "tatoeba")
-    right = rows.truth[left] == Truth.RIGHT
-    for trust in np.linspace(1, 0, 11):
-        answered = strict & (sure >= PRECISION - trust * (PRECISION - lowest))
-        if right[answered].mean() >= PRECISION:
+def scores_of(model: Model, evidence: np.ndarray) -> np.ndarray:
+    return np.array([model.scores(row) for row in evidence]).reshape(-1, len(Truth))
+
+
+def boldest(model: Model, setting: str, values: np.ndarray, some: list[Tried]) -> Model:
+    """With the first value at which these books, together, deliver the precision."""
+    held = [scores_of(model, book.held_evidence) for book in some]
+    asked = [scores_of(model, book.evidence) for book in some]
+    for value in values:
+        model, right = replace(model, **{setting: round(float(value), 2)}), []
+        for book, own, scores in zip(some, held, asked, strict=True):
+            adapted = Confidence(model, own, book.held_truth, wordings=book.wordings)
+            sure = chance(scores, FITTED_SHARE, adapted.shift)
+            answered = ~book.stopped & (
+                sure >= adapted.threshold(PRECISION, FITTED_SHARE)
+            )
+            right += (book.truth[answered] == Truth.RIGHT).tolist()
+        if sum(right) >= PRECISION * len(right):
             break
-    return round(float(trust), 1)
+    return model
 
 
-def fitted(rows: Rows) -> dict:
+def typical_cases(cases: Cases) -> Cases:
+    """Evenly spaced in order of truth and confidence, so both keep their shares."""
+    order = np.lexsort((chance(cases.scores, FITTED_SHARE), cases.truth))
+    places = (np.arange(TYPICAL) + 0.5) / TYPICAL * cases.weights.sum()
+    chosen = order[np.searchsorted(cases.weights[order].cumsum(), places)]
+    worth = np.full(TYPICAL, TYPICAL_WORTH / TYPICAL)
+    return Cases(cases.scores[chosen].round(2), cases.truth[chosen], worth)
+
+
+def fitted(every: list[Tried]) -> dict:
     """One kind's entry in weights.json."""
-    left = ~rows.stopped
-    X, truth, weights = rows.evidence[left], rows.truth[left], rows.weights[left]
+    X, truth, stopped = (
+        np.concatenate([getattr(book, field) for book in every])
+        for field in ("evidence", "truth", "stopped")
+    )
+    similarities = X[truth != Truth.NEAR_MISS, Evidence._fields.index("similarity")]
+    X, truth, weights = X[~stopped], truth[~stopped], case_weights(every)[~stopped]
     model = fit_model(X, truth, weights)
-    scores = np.array([model.scores(evidence) for evidence in X])
-    # Evenly spaced in order of truth and confidence, so the sample keeps their shares.
-    order = np.lexsort((chance(scores, FITTED_SHARE), truth))
-    places = (np.arange(TYPICAL) + 0.5) / TYPICAL * weights.sum()
-    typical = order[np.searchsorted(weights[order].cumsum(), places)]
-    has_target = rows.truth != Truth.NEAR_MISS
-    similarities = rows.evidence[has_target, Evidence._fields.index("similarity")]
+    typical = typical_cases(Cases(scores_of(model, X), truth, weights))
+    model = replace(model, typical=typical)
+    # The hotel's rewordings are easy, and would pay for mistakes on real queries.
+    loose = [book for book in every if book.name in ("banking77, 5", "clinc150, 5")]
+    model = boldest(model, "leeway", np.arange(1.5, 0.4, -0.05), loose)
+    strict = [book for book in every if book.name.startswith("tatoeba")]
+    model = boldest(model, "least_trust", np.linspace(1, 0, 21), strict)
 
     def named(table: np.ndarray) -> dict[str, list[float]]:
         names = Evidence._fields + Entailment._fields
@@ -223,9 +259,10 @@ def fitted(rows: Rows) -> dict:
         "per_wording": named(model.per_wording),
         "offsets": model.offsets.round(4).tolist(),
         "least_similarity": round(float(np.quantile(similarities, UNOFFERED)), 3),
-        "least_trust": least_trust(rows, model),
-        "typical_scores": scores[typical].round(2).tolist(),
-        "typical_truth": truth[typical].tolist(),
+        "least_trust": model.least_trust,
+        "leeway": model.leeway,
+        "typical_scores": typical.scores.tolist(),
+        "typical_truth": typical.truth.tolist(),
     }
 
 

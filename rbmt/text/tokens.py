@@ -4,7 +4,7 @@ import unicodedata
 from functools import lru_cache
 
 import regex
-import snowballstemmer
+import Stemmer
 
 # Negations, question words and particles such as "out" and "off" are kept:
 # in a short request they carry the meaning.
@@ -37,7 +37,7 @@ def tokenize(text: str) -> list[str]:
 def stem(word: str) -> str:
     """The English Snowball (Porter2) stem of a lower-case word."""
     # A stemmer holds state, so threads must not share one.
-    return snowballstemmer.stemmer("english").stemWord(word)
+    return Stemmer.Stemmer("english", maxCacheSize=0).stemWord(word)
 
 
 def content_words(text: str) -> list[str]:

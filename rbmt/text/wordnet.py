@@ -6,6 +6,7 @@ A synset is an integer. Words are lower-case, with spaces inside phrases.
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Mapping
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -33,7 +34,8 @@ class _Rows:
 
     def __init__(self, table: Mapping[str, np.ndarray], name: str) -> None:
         self._values = table[name]
-        self._starts = np.append(0, np.cumsum(table[f"{name}_lengths"], dtype=int))
+        # A memory view is much quicker than an array to take one number from.
+        self._starts = np.append(0, np.cumsum(table[f"{name}_lengths"], dtype=int)).data
 
     def __getitem__(self, row: int) -> list:
         return self._values[self._starts[row] : self._starts[row + 1]].tolist()
@@ -45,6 +47,8 @@ class WordNet:
     def __init__(self, table: Mapping[str, np.ndarray]) -> None:
         self._words = table["words"].tobytes().decode().split("\n")
         self._pos_ends = table["pos_ends"].tolist()
+        spans = pairwise([0, *self._pos_ends])
+        self._pos_spans = dict(zip(PARTS_OF_SPEECH, spans, strict=True))
         self._senses = _Rows(table, "senses")
         self._lemmas = _Rows(table, "lemmas")
         self._links = _Rows(table, "links")
@@ -112,20 +116,28 @@ class WordNet:
     def _look_up(self, word: str, parts: str) -> list[tuple[int, list[int]]]:
         """(Dictionary form, its synsets) for each reading of a surface word."""
         word = word.lower().replace("_", " ")
+        itself = self._entry(word)
         readings = []
         for pos in parts:
-            bases = self._exceptions.get((pos, word)) or [
-                word.removesuffix(ending) + replacement
-                for ending, replacement in _RULES[pos]
-                if word.endswith(ending)
-            ]
-            for form in dict.fromkeys([word, *bases]):
-                w = bisect_left(self._words, form)
-                if self._words[w : w + 1] == [form]:
-                    readings.append(
-                        (w, [s for s in self._senses[w] if self.pos(s) == pos])
-                    )
-        return [(w, synsets) for w, synsets in readings if synsets]
+            others = [self._entry(base) for base in self._bases(word, pos)]
+            first, stop = self._pos_spans[pos]
+            for w, senses in filter(None, [itself, *others]):
+                if synsets := [s for s in senses if first <= s < stop]:
+                    readings.append((w, synsets))
+        return readings
+
+    def _bases(self, word: str, pos: str) -> list[str]:
+        """What else the word may be a form of."""
+        bases = self._exceptions.get((pos, word)) or [
+            word.removesuffix(ending) + replacement
+            for ending, replacement in _RULES[pos]
+            if word.endswith(ending)
+        ]
+        return bases and [base for base in dict.fromkeys(bases) if base != word]
+
+    def _entry(self, form: str) -> tuple[int, list[int]] | None:
+        w = bisect_left(self._words, form)
+        return (w, self._senses[w]) if self._words[w : w + 1] == [form] else None
 
 
 @cache

@@ -8,28 +8,26 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 from rbmt.translation import model_file
+from rbmt.translation.answering import Answerer
 from rbmt.translation.deciding import calibration, confidence, presets
 from rbmt.translation.deciding.calibration import Trial
 from rbmt.translation.deciding.confidence import FITTED_SHARE, Confidence
-from rbmt.translation.deciding.decision import REFUSED, Decision, Policy, decide
+from rbmt.translation.deciding.decision import Decision, Policy, decide
 from rbmt.translation.deciding.guards import unchecked
 from rbmt.translation.deciding.learning import Known, learn, shown
 from rbmt.translation.deciding.objector import Objector
 from rbmt.translation.deciding.presets import PRESETS
-from rbmt.translation.deciding.proposals import Proposal
-from rbmt.translation.deciding.repeats import Repeat, Repeats
-from rbmt.translation.errors import MAX_SENTENCE_CHARACTERS, InputError
-from rbmt.translation.language.sentence import Sentence, read, split_sentences
+from rbmt.translation.deciding.repeats import Repeats
+from rbmt.translation.errors import InputError
 from rbmt.translation.matching.entries import Entries
 from rbmt.translation.matching.neural import DEFAULT_MODEL
 from rbmt.translation.phrasebook import Phrasebook
-from rbmt.translation.result import Result, candidates, joined, unanswered
+from rbmt.translation.result import Result
 
 Location = str | os.PathLike[str]
 
-TRIALS = 300  # held out to adapt the confidence
-ENTAILED_TRIALS = 24  # each of these costs a dozen runs of a model
-BATCH = 32
+BATCH = 512
+MODEL_BATCH = 64  # with a sentence model, so that a progress bar keeps moving
 
 
 class Translator:
@@ -145,7 +143,7 @@ class Translator:
         if not isinstance(phrasebook, Phrasebook):
             raise InputError("fit takes a Phrasebook, such as Phrasebook.read(path)")
         self._learn(phrasebook, Known(), progress)
-        enough = ENTAILED_TRIALS if self.proposer.verifier else TRIALS
+        enough = calibration.affordable(self.proposer)
         trials = shown(calibration.held_out(self.proposer, enough), "testing", progress)
         self._adopt(
             calibration.adapted(self._model(), list(trials), self._entries.wordings)
@@ -218,85 +216,41 @@ class Translator:
         -------
         Result
         """
-        self._check_fitted()
         _check_text(text)
-        if not isinstance(top, Integral) or top < 1:
-            raise InputError(f"top must be a whole number from 1, not {top!r}")
-        if not text.strip():
-            return Result(text, None, 0.0, "empty input")
-        if len(text) > MAX_SENTENCE_CHARACTERS:
-            reason = f"longer than {MAX_SENTENCE_CHARACTERS:,} characters: shorten it"
-            return Result(text, None, 0.0, reason)
-        sentence = read(text, self._entries.language)
-        repeat = self._repeats.find(sentence)
-        parts = split_sentences(text, sentence.language, self._repeats.is_source)
-        if len(parts) > 1 and not self._repeats.spans(repeat, len(parts)):
-            return self._message(sentence, parts, top)
-        return self._result(sentence, repeat, top)
-
-    def _message(self, message: Sentence, texts: list[str], top: int) -> Result:
-        """Sentence by sentence, unless it rewords a source of as many sentences."""
-        sentences = [read(text, message.language) for text in texts]
-        parts = [
-            self._result(each, self._repeats.find(each), top) for each in sentences
-        ]
-        if all(part.outcome == "answer" for part in parts):
-            return joined(message.text, parts)
-        whole = self._result(message, None, top)
-        if whole.outcome == "answer" and all(part.reason != REFUSED for part in parts):
-            wordings = self._entries.wordings_of(whole.candidates[0].target)
-            counts = (len(split_sentences(each, message.language)) for each in wordings)
-            if max(counts) >= len(parts):
-                return whole
-        return unanswered(parts, whole)
-
-    def _result(self, sentence: Sentence, repeat: Repeat | None, top: int) -> Result:
-        proposal = self.proposer.rank(sentence, top)
-        if repeat and not self._repeats.stands(repeat, proposal):
-            repeat = None
-        if repeat:
-            decision, translation = repeat.decision, repeat.translation
-        else:
-            self.proposer.check([proposal])
-            filled = self.proposer.fill(sentence, proposal.first)
-            decision = self._decide(proposal, filled.reason)
-            translation = filled.translation if decision.outcome == "answer" else None
-        listed = candidates(self.proposer, sentence, proposal, repeat, top)
-        return Result(
-            sentence.text,
-            translation,
-            decision.confidence,
-            decision.reason,
-            listed,
-            decision.outcome,
-            meaning=None if translation is None else listed[0].meaning,
-        )
-
-    def _decide(self, proposal: Proposal, slot_problem: str | None = None) -> Decision:
-        objector = self._objector if self.guards else None
-        policy = Policy(self.threshold, self.near_misses, objector)
-        return decide(proposal, self._entries, self.confidence, policy, slot_problem)
+        return self._answerer(top).answer([text])[0]
 
     def translate_many(
         self, texts: Iterable[str], top: int = 3, progress: bool = False
     ) -> list[Result]:
-        """`translate` for each text, and faster with the verified preset."""
-        self._check_fitted()
+        """What `translate` gives for each text, but several times as fast."""
+        answerer = self._answerer(top)
         if isinstance(texts, str):
             raise InputError("expected a list of sentences, not one string")
+        size = MODEL_BATCH if self.proposer.space.encoders else BATCH
         results: list[Result] = []
         waiting = iter(shown(texts, "translating", progress))
-        while batch := list(islice(waiting, BATCH)):
-            if self.preset == "verified":
-                self.proposer.prepare([text for text in batch if isinstance(text, str)])
-            results += [self.translate(text, top) for text in batch]
+        while batch := list(islice(waiting, size)):
+            for text in batch:
+                _check_text(text)
+            results += answerer.answer(batch)
         return results
+
+    def _answerer(self, top: int) -> Answerer:
+        policy = self._policy()
+        if not isinstance(top, int | Integral) or top < 1:
+            raise InputError(f"top must be a whole number from 1, not {top!r}")
+        return Answerer(self.proposer, self._repeats, self.confidence, policy, top)
+
+    def _policy(self) -> Policy:
+        self._check_fitted()
+        objector = self._objector if self.guards else None
+        return Policy(self.threshold, self.near_misses, objector)
 
     def held_out(self, enough: int) -> Iterator[tuple[Trial, Decision]]:
         """What it decides for about so many of its own sources, each held out."""
-        self._check_fitted()
+        policy = self._policy()
         for trial in calibration.held_out(self.proposer, enough):
-            yield trial, self._decide(trial.proposal)
+            yield trial, decide(trial.proposal, self._entries, self.confidence, policy)
 
     def save(self, path: Location) -> None:
         """Write one file with the settings, the phrasebook and what was learned."""

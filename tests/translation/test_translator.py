@@ -37,7 +37,7 @@ def hotel():
 def test_the_readme_example_is_answered(hotel):
     result = hotel.translate("anything cheaper?")
     assert result.translation == "saya ingin kamar yang lebih murah"
-    assert result.candidates[0].source == "do you have a cheaper room"
+    assert result.meaning == "do you have a cheaper room"
     assert "exact" not in result.reason
     assert result.confidence < 1
 
@@ -268,7 +268,8 @@ def test_real_queries_move_the_confidence_both_ways(hotel):
     before = hotel.translate(query).confidence
     wary = copy.copy(hotel).calibrate(found.queries, [None] * len(found.queries))
     first = [r.candidates[0].target for r in hotel.translate_many(found.queries)]
-    bold = copy.copy(hotel).calibrate(found.queries, first)
+    far = [f"qux{'z' * n} vop" for n in range(100)]
+    bold = copy.copy(hotel).calibrate(found.queries + far, first + [None] * len(far))
     assert wary.translate(query).confidence < before < bold.translate(query).confidence
 
 

@@ -8,14 +8,17 @@ import numpy as np
 
 from rbmt.translation.deciding.confidence import Confidence, Model, Truth
 from rbmt.translation.deciding.objector import Objector
-from rbmt.translation.deciding.proposals import CONTENDERS, Proposal, Proposer
+from rbmt.translation.deciding.proposals import Proposal, Proposer
 from rbmt.translation.deciding.repeats import Repeats
 from rbmt.translation.errors import MAX_SENTENCE_CHARACTERS
 from rbmt.translation.language.sentence import read
+from rbmt.translation.matching.contenders import CONTENDERS
 from rbmt.translation.matching.entries import Entries, numbered
 from rbmt.translation.phrasebook import normalise
 
 FOLDS = 6
+TRIALS = 300  # held out to adapt the confidence
+ENTAILED_TRIALS = 80  # each of these costs a dozen runs of a model
 
 
 class Trial(NamedTuple):
@@ -24,6 +27,11 @@ class Trial(NamedTuple):
     proposal: Proposal
     truth: Truth
     number: int
+
+
+def affordable(proposer: Proposer) -> int:
+    """How many rows to hold out when a phrasebook is learned."""
+    return ENTAILED_TRIALS if proposer.verifier else TRIALS
 
 
 def folds(entries: Entries, enough: int) -> list[np.ndarray]:
@@ -54,16 +62,12 @@ def folds(entries: Entries, enough: int) -> list[np.ndarray]:
 def held_out(proposer: Proposer, enough: int) -> Iterator[Trial]:
     """Propose for each held-out entry. One whose target is gone is a near miss."""
     entries = proposer.entries
-    queries = {}
     for held in folds(entries, enough):
         rest, chosen = proposer.without(held), np.flatnonzero(held).tolist()
         chosen = chosen[:: math.ceil(len(chosen) / (2 * enough))]
-        proposals = []
-        for entry in chosen:
-            if entry not in queries:
-                queries[entry] = proposer.space.read(entries.without_slots[entry])
-            sentence = entries.sentences[entry]
-            proposals.append(rest.rank_query(sentence, queries[entry], CONTENDERS))
+        sentences = [entries.sentences[entry] for entry in chosen]
+        queries = proposer.space.read_many([entries.without_slots[e] for e in chosen])
+        proposals = rest.rank_queries(sentences, queries, CONTENDERS)
         rest.check(proposals)
         remaining = set(entries.labels[~held].tolist())
         for entry, proposal in zip(chosen, proposals, strict=True):
@@ -85,9 +89,7 @@ def asked(
         if 0 < len(query.strip()) <= MAX_SENTENCE_CHARACTERS
         and not repeats.find(sentence := read(query, proposer.entries.language))
     ]
-    for encoder in proposer.space.encoders:
-        encoder.embed([sentence.clean for sentence, _ in pairs])
-    proposals = [proposer.rank(sentence) for sentence, _ in pairs]
+    proposals = proposer.rank_many([sentence for sentence, _ in pairs])
     proposer.check(proposals)
     trials: list[Trial] = []
     targets = set(proposer.entries.targets)

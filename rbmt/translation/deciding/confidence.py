@@ -4,6 +4,7 @@ The weights are in data/confidence, with the script that fits them.
 """
 
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -63,10 +64,12 @@ class Model:
     least_similarity: float
     typical: Cases
     least_trust: float = 0.0  # in the typical cases, where a phrasebook has none
+    leeway: float = 1.0  # the odds of a mistake that they predict, over the real odds
 
     def scores(self, evidence: Sequence[float]) -> np.ndarray:
-        weights = self.weights + evidence[WORDINGS_COLUMN] * self.per_wording
-        return np.dot(evidence, weights) + self.offsets
+        values = np.array(evidence)
+        by_wordings = evidence[WORDINGS_COLUMN] * values.dot(self.per_wording)
+        return values.dot(self.weights) + by_wordings + self.offsets
 
 
 @cache
@@ -82,6 +85,7 @@ def fitted(kind: str) -> Model:
         least_similarity=saved["least_similarity"],
         typical=Cases(np.array(saved["typical_scores"]), truth, worth),
         least_trust=saved["least_trust"],
+        leeway=saved["leeway"],
     )
 
 
@@ -90,7 +94,7 @@ def chance(scores: np.ndarray, near_misses: float, shift: float = 0.0) -> np.nda
     share = max(near_misses, LEAST_SHARE)
     prior = share / (1 - share) * (1 - FITTED_SHARE) / FITTED_SHARE
     right, wrong, near_miss = np.exp(scores.T)
-    return right / (right + np.exp(-shift) * (wrong + prior * near_miss))
+    return right / (right + math.exp(-shift) * (wrong + prior * near_miss))
 
 
 def best_shift(cases: Cases) -> float:
@@ -143,7 +147,8 @@ class Confidence:
 
     def of(self, evidence: Sequence[float], near_misses: float) -> float:
         """The chance that the query has a target, and that it is the first."""
-        return float(self._of_scores(self.model.scores(evidence), near_misses))
+        sure = chance(self.model.scores(evidence), near_misses, self.shift)
+        return min(float(sure), HIGHEST_CONFIDENCE)
 
     def threshold(self, precision: float, near_misses: float) -> float:
         """The least confidence that is answered.
@@ -151,14 +156,15 @@ class Confidence:
         Sure answers can make up for less sure ones as far as we know how many to
         expect. With no trust in that, each answer must reach the precision itself.
         """
-        confidence = self._of_scores(self._cases.scores, near_misses)
-        weights = self._cases.mixed(max(near_misses, LEAST_SHARE))
-        lowest = lowest_threshold(confidence, weights, precision)
         with_target = int((self.own.truth != Truth.NEAR_MISS).sum())
         by_cases = with_target / (with_target + TRUST_PRIOR) if self.trusted else 0
         by_wordings = min((self.wordings - 1) / (FULL_WORDINGS - 1), 1)
         trust = max(by_cases, by_wordings, self.model.least_trust)
-        return precision - trust * (precision - lowest)
+        leeway = self.model.leeway ** (1 - by_cases)  # real queries need none
+        expected = precision / (precision + leeway * (1 - precision))
 
-    def _of_scores(self, scores: np.ndarray, near_misses: float) -> np.ndarray:
-        return np.minimum(chance(scores, near_misses, self.shift), HIGHEST_CONFIDENCE)
+        chances = chance(self._cases.scores, near_misses, self.shift)
+        confidence = np.minimum(chances, HIGHEST_CONFIDENCE)
+        weights = self._cases.mixed(max(near_misses, LEAST_SHARE))
+        lowest = lowest_threshold(confidence, weights, expected)
+        return precision - trust * (precision - lowest)

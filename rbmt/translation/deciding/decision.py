@@ -4,7 +4,8 @@ from typing import Literal, NamedTuple
 
 from rbmt.translation.deciding.confidence import Confidence
 from rbmt.translation.deciding.objector import Objector
-from rbmt.translation.deciding.proposals import CONTENDERS, Proposal
+from rbmt.translation.deciding.proposals import Proposal
+from rbmt.translation.matching.contenders import CONTENDERS
 from rbmt.translation.matching.entries import Entries
 
 Outcome = Literal["answer", "ask", "none"]

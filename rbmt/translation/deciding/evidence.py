@@ -2,34 +2,35 @@
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
-import numpy as np
-
 from rbmt.translation.deciding.verifier import Check
+from rbmt.translation.language.sentence import Sentence
+from rbmt.translation.matching.contenders import WORDINGS
 from rbmt.translation.matching.matcher import Ranked
 from rbmt.translation.matching.space import Query, Space
 
-WORDINGS = 5  # of a target, the nearest
 LONG_QUERY = 20  # words
 SUREST = 1e-3  # no chance is taken as nearer than this to 0 or 1
 
 
 class Evidence(NamedTuple):
-    """What ranking shows. A word is as good as its likest word on the other side."""
+    """What ranking shows about the first target."""
 
-    similarity: float  # to the target's nearest wording
+    similarity: float  # to its nearest wording
+    squared: float  # the same, so that the odds can bend with it
+    spelling: float  # the part of that similarity that letters and pairs give
     support: float  # the mean similarity to its nearest few
-    lead: float  # in similarity, over the nearest rival
-    gap: float  # the root of the lead in score
-    added: float  # the share of the query that the nearest wording lacks
-    unexplained: float  # the share that all of the wordings lack
-    strangest: float  # the most that they lack of one word, by its weight
-    dropped: float  # the share of the nearest wording that the query lacks
-    essential: float  # the same for one word, in the wording where that is least
+    tightness: float  # their similarity to each other
+    gap: float  # the root of its lead in score over the second target
+    far_gap: float  # the same, over the third
+    unexplained: float  # these three are `words.Unmatched`
+    strangest: float
+    dropped: float
     wordings: float  # the logarithm of their number
     length: float  # the logarithm of the query's number of words
+    disparity: float  # how far the nearest wording's is from that
+    same_mood: float  # 1 if both ask, or neither does
     looseness: float  # how far the phrasebook's wordings of one target differ
 
 
@@ -45,58 +46,37 @@ class Entailment(NamedTuple):
 
 
 def gather(
-    space: Space, query: Query, ranked: Sequence[Ranked], looseness: float
+    space: Space,
+    query: Query,
+    contenders: Sequence[Ranked],
+    nearest: Sentence,
+    looseness: float,
 ) -> Evidence:
-    """The evidence for the first of the ranked targets."""
-    first, rivals = ranked[0], ranked[1:]
-    nearest = first.similarities[:WORDINGS]
-    rival_similarity = max((rival.similarities[0] for rival in rivals), default=0.0)
+    """The evidence for the first contender, whose nearest wording is given."""
+    first, *rivals = contenders
+    similarities = first.similarities[:WORDINGS]
+    by_meaning = float(space.meanings[first.rows[0]] @ query.meaning)
     # Without a rival, the contest is with "none", whose score is 0.
-    gap = first.score - (rivals[0].score if rivals else 0.0)
+    gaps = [first.score - rival.score for rival in rivals] or [first.score]
     return Evidence(
-        nearest[0],
-        sum(nearest) / len(nearest),
-        nearest[0] - rival_similarity,
-        math.copysign(math.sqrt(abs(gap)), gap),
-        *unmatched_words(space, query, first.rows[:WORDINGS]),
-        wordings=math.log(len(nearest)),
-        length=math.log(min(len(query.terms) + 1, LONG_QUERY)),
+        similarities[0],
+        similarities[0] ** 2,
+        similarities[0] - by_meaning,
+        sum(similarities) / len(similarities),
+        space.tightness(first.rows[:WORDINGS]),
+        _root(gaps[0]),
+        _root(gaps[-1]),
+        *first.unmatched,
+        wordings=math.log(len(similarities)),
+        length=math.log(min(len(query.tokens) + 1, LONG_QUERY)),
+        disparity=abs(math.log((len(query.tokens) + 1) / (len(nearest.tokens) + 1))),
+        same_mood=float(query.sentence.asks == nearest.asks),
         looseness=looseness,
     )
 
 
-class Unmatched(NamedTuple):
-    """As in `Evidence`. The defaults are for sentences with nothing in common."""
-
-    added: float = 1.0
-    unexplained: float = 1.0
-    strangest: float = 1.0
-    dropped: float = 1.0
-    essential: float = 1.0
-
-
-def unmatched_words(space: Space, query: Query, rows: list[int]) -> Unmatched:
-    """What the query and the wordings, nearest first, lack of each other."""
-    wordings = [words for words in map(space.lexical.words_of, rows) if len(words)]
-    if not wordings or not query.terms:
-        return Unmatched()
-    numbers, nearest = np.concatenate(wordings), slice(len(wordings[0]))
-    starts = [0, *accumulate(map(len, wordings[:-1]))]
-    ours, theirs = query.words.weights, space.words.weights[numbers]
-    cosines = space.words.directions[numbers] @ query.words.directions.T
-
-    added = ours * (1 - cosines[nearest].max(axis=0))
-    unexplained = ours * (1 - cosines.max(axis=0))
-    dropped = theirs * (1 - cosines.max(axis=1))
-    worst_dropped = np.maximum.reduceat(dropped, starts)
-    whole = ours.sum()
-    return Unmatched(
-        added=float(added.sum() / whole),
-        unexplained=float(unexplained.sum() / whole),
-        strangest=float(unexplained.max() / ours.max()),
-        dropped=float(dropped[nearest].sum() / theirs[nearest].sum()),
-        essential=float((worst_dropped / np.maximum.reduceat(theirs, starts)).min()),
-    )
+def _root(value: float) -> float:
+    return math.copysign(math.sqrt(abs(value)), value)
 
 
 def entailment(checks: Sequence[Check], looseness: float) -> Entailment:

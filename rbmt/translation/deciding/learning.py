@@ -42,7 +42,10 @@ def learn(
         _embedded(encoder, [sentence.clean for sentence in sentences], progress)
         for encoder in encoders
     ]
-    space = Space(sentences, labels, presets.SHARES[plan.kind], encoders, embeddings)
+    recipe = presets.RECIPES[plan.kind]
+    if preset == "thesis":  # whose own order must stand
+        recipe = recipe._replace(word_match=0)
+    space = Space(sentences, labels, recipe, encoders, embeddings)
     matcher: Matcher
     if preset == "thesis":
         texts = [sentence.text for sentence in sentences]

@@ -4,7 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from rbmt.translation.deciding.guards import MAX_EXAMPLES, Objection, objections
+from rbmt.translation.deciding.guards import (
+    MAX_EXAMPLES,
+    Objection,
+    objections,
+    partly_matches,
+)
 from rbmt.translation.deciding.proposals import CONVINCING, Proposal
 from rbmt.translation.matching.entries import Entries
 
@@ -53,6 +58,5 @@ class Objector:
         for entry in sample:
             own = np.flatnonzero(labels == labels[entry])[:MAX_EXAMPLES]
             others = [sentences[other] for other in own if other != entry]
-            kinds = [found.kind for found in objections(sentences[entry], others)]
-            adding += "addition" in kinds
+            adding += partly_matches(sentences[entry], others)
         return adding > USUAL * (len(sample) + PRIOR_WORDINGS)

@@ -5,22 +5,22 @@ from typing import NamedTuple
 from rbmt.translation.deciding import verifier
 from rbmt.translation.matching import neural, transformer
 from rbmt.translation.matching.encoder import Encoder
-from rbmt.translation.matching.space import Shares
+from rbmt.translation.matching.space import Recipe
 
 PRESETS = ("lexical", "neural", "verified", "thesis")
 
 # Chosen on validation rows. Chapter 10 shows what each part is worth.
-SHARES = {
-    "spelling": Shares(letters=0.9, pairs=0.1),
-    "word vectors": Shares(letters=0.3, pairs=0.1, word_vectors=0.6),
-    "encoder": Shares(letters=0.15, pairs=0.05, encoders=0.8),
-    "multilingual encoder": Shares(letters=0.15, pairs=0.05, encoders=0.8),
-    "entailment": Shares(letters=0.03, pairs=0.02, encoders=0.95),
+RECIPES = {
+    "spelling": Recipe(letters=0.9, pairs=0.1),
+    "word vectors": Recipe(0.2, 0.05, word_vectors=0.75, stretch=0.2, word_match=3),
+    "encoder": Recipe(0.05, 0.05, encoders=0.9, stretch=0.2, word_match=2.5),
+    "multilingual encoder": Recipe(0.15, 0.05, encoders=0.8),
+    "entailment": Recipe(0.03, 0.02, encoders=0.95, stretch=0.1, word_match=1.5),
 }
 
 
 class Plan(NamedTuple):
-    """``kind`` names the shares of the similarity, and the model of confidence."""
+    """``kind`` names the recipe of the ranking, and the model of confidence."""
 
     kind: str
     models: tuple[str, ...] = ()

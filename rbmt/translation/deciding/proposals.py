@@ -7,14 +7,13 @@ import numpy as np
 
 from rbmt.translation.deciding import evidence
 from rbmt.translation.deciding.verifier import Check, Verifier
-from rbmt.translation.errors import MAX_SENTENCE_CHARACTERS
 from rbmt.translation.language import slots
 from rbmt.translation.language.sentence import Sentence, read
+from rbmt.translation.matching.contenders import CONTENDERS, WORDINGS, compared
 from rbmt.translation.matching.entries import Entries
 from rbmt.translation.matching.matcher import Matcher, Ranked
 from rbmt.translation.matching.space import Query, Space
 
-CONTENDERS = 3  # the targets that bear on a decision
 FIRST_CHECKED = 2  # wordings of the best target
 CONVINCING = 0.9  # a mutual entailment after which nothing more is checked
 DOUBTFUL = 0.5
@@ -76,40 +75,44 @@ class Proposer:
         return float((1 - alike).sum() / (len(chosen) + LOOSENESS_PRIOR_PAIRS))
 
     def rank(self, sentence: Sentence, top: int = CONTENDERS) -> Proposal:
-        """Slots' values are no part of a match, so a query is ranked without them."""
-        top += bool(self.entries.book.refusals) * CONTENDERS  # they are not listed
-        found = self.rank_query(sentence, self.space.read(sentence), top)
-        filled = self.fill(sentence, found.first)
-        if filled.translation is not None and filled.rest != sentence.text:
-            target = self.entries.targets[found.first.label]
-            query = self.space.read(self.entries.stripped(filled.rest, target))
-            again = self.rank_query(read(filled.rest, sentence.language), query, top)
-            if again.first.label == found.first.label:
-                return again
-        return found
+        return self.rank_many([sentence], top)[0]
 
-    def rank_query(self, sentence: Sentence, query: Query, top: int) -> Proposal:
-        return Proposal(
-            sentence, query, self.matcher.match(query, max(top, CONTENDERS))
-        )
+    def rank_many(
+        self, sentences: Sequence[Sentence], top: int = CONTENDERS
+    ) -> list[Proposal]:
+        top += bool(self.entries.book.refusals) * CONTENDERS  # they are not listed
+        found = self.rank_queries(sentences, self.space.read_many(sentences), top)
+        return [self._without_values(proposal, top) for proposal in found]
+
+    def _without_values(self, proposal: Proposal, top: int) -> Proposal:
+        """Slots' values are no part of a match, so the query is ranked without them."""
+        sentence, label = proposal.sentence, proposal.first.label
+        filled = self.fill(sentence, proposal.first)
+        if filled.translation is None or filled.rest == sentence.text:
+            return proposal
+        rest = read(filled.rest, sentence.language)
+        stripped = self.entries.stripped(filled.rest, self.entries.targets[label])
+        (again,) = self.rank_queries([rest], [self.space.read(stripped)], top)
+        return again if again.first.label == label else proposal
+
+    def rank_queries(
+        self, sentences: Sequence[Sentence], queries: Sequence[Query], top: int
+    ) -> list[Proposal]:
+        matched = self.matcher.match(queries, max(top, CONTENDERS))
+        return [
+            Proposal(sentence, query, compared(self.space, query, ranked))
+            for sentence, query, ranked in zip(sentences, queries, matched, strict=True)
+        ]
 
     def fill(self, sentence: Sentence, ranked: Ranked) -> slots.Filled:
         """A ranked target, with its slots filled from the query."""
         if self.entries.is_refusal(ranked.label):
             return slots.Filled(None, None, sentence.text)
         target = self.entries.targets[ranked.label]
-        rows = ranked.rows if "{" in target else []
-        examples = [self.entries.sentences[row].text for row in rows]
+        if "{" not in target:
+            return slots.Filled(target, None, sentence.text)
+        examples = [self.entries.sentences[row].text for row in ranked.rows]
         return slots.fill(sentence, examples, target)
-
-    def prepare(self, texts: Sequence[str]) -> None:
-        """Run the models on these queries together. They remember their results."""
-        short = [text for text in texts if len(text) <= MAX_SENTENCE_CHARACTERS]
-        sentences = [read(text, self.entries.language) for text in short]
-        for encoder in self.space.encoders:
-            encoder.embed([sentence.clean for sentence in sentences])
-        novel = [each for each in sentences if not self.entries.book.exact(each.text)]
-        self.check([self.rank(sentence) for sentence in novel])
 
     def check(self, proposals: Sequence[Proposal]) -> None:
         """Give each proposal its evidence. Entailment may put another target first."""
@@ -117,8 +120,9 @@ class Proposer:
             self._verify(self.verifier, proposals)
         for proposal in proposals:
             contenders = proposal.ranked[:CONTENDERS]
+            nearest = self.entries.without_slots[proposal.first.rows[0]]
             proposal.evidence = evidence.gather(
-                self.space, proposal.query, contenders, self.looseness
+                self.space, proposal.query, contenders, nearest, self.looseness
             )
             if self.verifier:
                 proposal.evidence += evidence.entailment(
@@ -140,7 +144,7 @@ class Proposer:
         for proposal, checks in zip(proposals, checked(nearest), strict=True):
             proposal.checks = checks
         further = [
-            (each, each.first.rows[FIRST_CHECKED : evidence.WORDINGS] + _rivals(each))
+            (each, each.first.rows[FIRST_CHECKED:WORDINGS] + _rivals(each))
             for each in proposals
             if _best(each.checks) < CONVINCING
         ]

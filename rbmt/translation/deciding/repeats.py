@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from rbmt.translation.deciding.confidence import HIGHEST_CONFIDENCE
 from rbmt.translation.deciding.decision import REFUSED, Decision
-from rbmt.translation.deciding.proposals import CONTENDERS, Proposal
+from rbmt.translation.deciding.proposals import Proposal
 from rbmt.translation.language import slots
 from rbmt.translation.language.sameness import SameSentences, moods_clash
 from rbmt.translation.language.sentence import Sentence, read, split_sentences
+from rbmt.translation.matching.contenders import CONTENDERS
 from rbmt.translation.matching.entries import Entries
 
 EXACT = "exact match"

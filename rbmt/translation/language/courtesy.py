@@ -1,5 +1,6 @@
 """Tell what a sentence says from the politeness around it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rbmt.translation.language.languages import Language, Phrase
@@ -18,14 +19,14 @@ CONTINUES_BEFORE = frozenset(
 class Core(NamedTuple):
     """The positions of the keys that say something, and the courtesies left out."""
 
-    positions: list[int]
+    positions: Sequence[int]
     courtesies: frozenset[Phrase] = frozenset()  # greetings and thanks, not "please"
 
 
 def core(keys: list[str], language: Language) -> Core:
     """A sentence's keys without its courtesies, and without the marks at its ends."""
-    kept = list(range(len(keys)))
-    if language.polite_openings.isdisjoint(keys):
+    kept: Sequence[int] = range(len(keys))
+    if language.polite_words.isdisjoint(keys):
         return Core(_trimmed(kept, keys))
     found: set[Phrase] = set()
     while kept := _trimmed(kept, keys):
@@ -43,7 +44,7 @@ def core(keys: list[str], language: Language) -> Core:
     return Core(kept, frozenset(found))
 
 
-def _trimmed(positions: list[int], keys: list[str]) -> list[int]:
+def _trimmed(positions: Sequence[int], keys: list[str]) -> Sequence[int]:
     first, stop = 0, len(positions)
     while first < stop and keys[positions[first]] in PAUSES:
         first += 1
@@ -74,6 +75,7 @@ def _pleases(keys: list[str], language: Language) -> set[int]:
     return {
         place
         for phrase in language.pleases
+        if phrase[0] in keys
         for first in range(len(keys))
         if tuple(keys[first : first + len(phrase)]) == phrase
         for place in range(first, first + len(phrase))

@@ -27,7 +27,7 @@ class Language(NamedTuple):
     negations: frozenset[str] = frozenset()
     pleases: frozenset[Phrase] = frozenset()  # polite wherever they stand
     courtesies: frozenset[Phrase] = frozenset()  # polite at either end of a sentence
-    polite_openings: frozenset[str] = frozenset()  # the first word of any of these
+    polite_words: frozenset[str] = frozenset()  # the longest word of each of these
 
 
 @cache
@@ -49,7 +49,7 @@ def known(code: str) -> Language:
         frozenset(spelling.without_accents(listed.negations).split()),
         pleases,
         courtesies,
-        frozenset(phrase[0] for phrase in pleases | courtesies),
+        frozenset(max(phrase, key=len) for phrase in pleases | courtesies),
     )
 
 

@@ -18,6 +18,7 @@ _FRACTION = re.compile(r"(?:(\d+)[ -])?(\d+)/([1-9]\d*)")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?")
 _GROUPED_ABROAD = re.compile(r"-?[1-9]\d{0,2}(?:[., ]\d{3})+")
 _CLOCK = re.compile(r"(\d\d?)[:.]([0-5]\d)")
+_NUMBER_WORDS = frozenset([*known.OPENINGS, *known.HAN])
 
 
 class Number(NamedTuple):
@@ -39,7 +40,9 @@ def numbers(sentence: Sentence) -> list[Number]:
     """
     found: list[Number] = []
     for i, key in enumerate(sentence.keys):
-        if found and i < found[-1].stop:
+        if (key.isalpha() and key not in _NUMBER_WORDS) or (
+            found and i < found[-1].stop
+        ):
             continue
         number = None
         if _is_digits(key):

@@ -1,5 +1,6 @@
 """The one reading of a sentence, which matching, guards and slots all share."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise, takewhile
@@ -10,7 +11,7 @@ from rbmt.translation.language import courtesy, languages, spelling
 from rbmt.translation.language import guard_words as known
 from rbmt.translation.language.courtesy import PAUSES
 from rbmt.translation.language.number_words import DAYS
-from rbmt.translation.language.spelling import UNSPACED, Word, is_word
+from rbmt.translation.language.spelling import Word, is_word
 
 QUESTION_MARKS = frozenset("?¿؟")
 FULL_STOPS = frozenset(".!。۔।։።")
@@ -23,6 +24,7 @@ _SAME_PHRASE = {
     "wi fi": "wifi",
     " e mail": " email",
 }
+_INNER_MARK = re.compile("[.!?…؟۔।։።。！？｡].", re.DOTALL)  # a quick test for the next
 _SENTENCE_END = regex.compile(
     r"""[.!?…؟۔।։።]+["'”’»)]*\s+ | [。！？｡]+[」』）”]*\s*
     | (?<=\p{Ll}{3})[.!?](?=\p{Lu}[\p{Ll}\s'])""",
@@ -46,6 +48,8 @@ class Sentence:
         self.clean = spelling.clean(text)
         #: Words, numbers, slots and marks, in lower case, contractions spelled out.
         self.keys = spelling.keys(self.clean, self.english)
+        #: Which of them are left without "hello", "please" and the final mark.
+        self.core = courtesy.core(self.plain_keys, languages.known(language))
 
     @cached_property
     def words(self) -> list[Word]:
@@ -58,31 +62,11 @@ class Sentence:
         return [key for key in self.keys if key.isalpha() or is_word(key)]
 
     @property
-    def terms(self) -> list[str]:
-        """The tokens, but a script without spaces gives overlapping pairs."""
-        tokens = self.tokens
-        if self.clean.isascii() or not UNSPACED.search(self.clean):
-            return tokens
-        joins = [all(map(UNSPACED.match, pair)) for pair in pairwise(tokens)]
-        terms = []
-        for i, (joins_last, joins_next) in enumerate(pairwise([False, *joins, False])):
-            if joins_next:
-                terms.append(tokens[i] + tokens[i + 1])
-            elif not joins_last:
-                terms.append(tokens[i])
-        return terms
-
-    @property
     def plain_keys(self) -> list[str]:
         """The keys without accents, which English ones never have."""
         if self.english or self.clean.isascii():
             return self.keys
         return list(map(spelling.without_accents, self.keys))
-
-    @property
-    def core(self) -> courtesy.Core:
-        """Which keys are left without "hello", "please" and the final mark."""
-        return courtesy.core(self.plain_keys, languages.known(self.language))
 
     @property
     def core_keys(self) -> list[str]:
@@ -118,12 +102,12 @@ class Sentence:
             return "?"
         return "." if marks & FULL_STOPS else ""
 
-    @property
+    @cached_property
     def asks(self) -> bool:
         """Whether it is a question, by its mark or by its words."""
         return self.mood == "?" or self.worded_as_question
 
-    @cached_property
+    @property
     def worded_as_question(self) -> bool:
         keys = self.core_keys
         if not self.english:
@@ -189,11 +173,11 @@ def split_sentences(
     >>> split_sentences("Hello. Dr. Lee comes at 7 a.m. today. Is that early? Thanks!")
     ['Hello. Dr. Lee comes at 7 a.m. today.', 'Is that early? Thanks!']
     """
-    ends = _SENTENCE_END.finditer(message)
+    ends = _SENTENCE_END.finditer(message) if _INNER_MARK.search(message) else ()
     cuts = [end.end() for end in ends if _ends_sentence(message, end, language)]
-    parts = [message[a:b] for a, b in pairwise([0, *cuts, len(message)])]
     if not cuts:
         return [message.strip()] if message.strip() else []
+    parts = [message[a:b] for a, b in pairwise([0, *cuts, len(message)])]
     sentences: list[str] = []
     waiting = ""
     for part in parts:

@@ -18,6 +18,8 @@ FREE_OF = re.compile(r"\b(\w+) - free\b")
 CLOCK = re.compile(r"([01]\d|2[0-3]):[0-5]\d")
 NOT_CONTENT = known.FILLERS | known.NEGATIONS | known.CLAUSE_ENDS
 SUPPORT = frozenset(["do", "does", "did", "any", "some", "a", "an", "ever", "longer"])
+UNSAID = known.NEGATIONS | SUPPORT
+TIME_WORDS = frozenset(["a", "an", *number_words.TIMES_OF_DAY, *number_words.DAYS])
 
 
 @dataclass(eq=False)
@@ -49,14 +51,14 @@ def statement(sentence: Sentence) -> Statement:
     plain = sentence.plain_keys
     keys = [plain[i] for i in sentence.core.positions] or plain
     if sentence.english:
-        text = IDIOM.sub(" ", " ".join(keys)).replace("w / o", "without")
-        keys = [_unmistaken(key) for key in FREE_OF.sub(r"non \1", text).split()]
+        keys = list(map(_unmistaken, _without_idioms(" ".join(keys)).split()))
     elif keys[1:2] == [","] and languages.negations(keys[:1], sentence.language):
         keys = keys[2:]  # "No, quiero ir" denies nothing
     found = Statement(sentence, keys)
     if sentence.english:
         _read_english(found)
-        _read_times(found)
+        if not TIME_WORDS.isdisjoint(keys):
+            _read_times(found)
     else:
         denying = languages.negations([*keys, sentence.mood], sentence.language)
         found.negation, found.negations = "".join(denying[-1:]), len(denying)
@@ -67,10 +69,18 @@ def statement(sentence: Sentence) -> Statement:
     return found
 
 
+def _without_idioms(text: str) -> str:
+    if "no" in text:  # as every idiom has; the pattern is slow
+        text = IDIOM.sub(" ", text)
+    if "- free" in text:
+        text = FREE_OF.sub(r"non \1", text)
+    return text.replace("w / o", "without")
+
+
 @lru_cache(maxsize=2**16)
 def _unmistaken(key: str) -> str:
     """A misspelt negation is a negation."""
-    alike = (word for word in known.NEGATION_SPELLINGS if word[0] == key[0])
+    alike = [word for word in known.NEGATION_SPELLINGS if word[0] == key[0]]
     return "not" if any(is_typo(key, word) for word in alike) else key
 
 
@@ -102,16 +112,17 @@ def _read_times(found: Statement) -> None:
             found.times |= dict.fromkeys(number_words.TIMES_OF_DAY[key].split(), key)
         if key in number_words.DAYS:
             found.days[number_words.DAYS[key]] = key
-        if before in ("a", "an") and key not in NOT_CONTENT:
+        if before in ("a", "an") and key not in NOT_CONTENT and is_word(key):
             found.counts[stem(key)] = "1"
             if key in number_words.DURATIONS and key != "second":
                 found.units.add(number_words.DURATIONS[key])
 
 
 def _read_english(found: Statement) -> None:
-    unsaid = known.NEGATIONS | SUPPORT
-    found.frame = tuple(stem(k) for k in found.keys if is_word(k) and k not in unsaid)
-    text, found.hedges = HEDGE.subn(" ", " ".join(found.keys))
+    found.frame = tuple([stem(k) for k in found.keys if k not in UNSAID and is_word(k)])
+    text = " ".join(found.keys)
+    if "no" in text:  # as every hedge has
+        text, found.hedges = HEDGE.subn(" ", text)
     keys = [key for key in text.split() if key not in "-'"]
     negated = awaited = False
     previous, particle = "", ""

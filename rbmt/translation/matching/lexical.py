@@ -11,6 +11,13 @@ from scipy import sparse
 
 from rbmt.translation.matching import lexical_features as lexicon
 from rbmt.translation.matching.lexical_features import COLUMNS
+from rbmt.translation.matching.sparse_rows import (
+    Rows,
+    ones,
+    scale_rows,
+    squared_lengths,
+    stacked,
+)
 
 POSTINGS_BUDGET = 1_500
 CHUNK = 10_000
@@ -43,36 +50,31 @@ class LexicalSpace:
         distinct = dict.fromkeys(chain.from_iterable(sources))
         self.vocabulary = {word: number for number, word in enumerate(distinct)}
         numbered = [{self.vocabulary[word] for word in source} for source in sources]
-        self.words = _ones(numbered, len(self.vocabulary))
-        self.pairs = _ones(list(map(lexicon.hashed_pairs, sources)), COLUMNS)
-        self.runs = self._runs_of_words()
+        self.words = ones(numbered, len(self.vocabulary))
+        self.pairs = ones(list(map(lexicon.hashed_pairs, sources)), COLUMNS)
+        self.runs = stacked([self._runs(word) for word in self.vocabulary])
 
-        owners = _ones(labels[:, None].tolist(), self.n_targets).T.tocsr()
+        owners = ones(labels[:, None].tolist(), self.n_targets).T.tocsr()
         words_of_targets = owners @ self.words
         self.word_rarity = self._rarity(words_of_targets)
         self._run_rarity = self._rarity(words_of_targets, self.runs)
-        self._pair_rarity = self._rarity(owners @ self.pairs)
+        self.pair_rarity = self._rarity(owners @ self.pairs)
 
         self.runs.data *= self._run_rarity[self.runs.indices]
-        self.pairs.data *= self._pair_rarity[self.pairs.indices]
+        self.pairs.data *= self.pair_rarity[self.pairs.indices]
         starts = range(0, len(sources), CHUNK)
-        energy = [_energy(self.words[i : i + CHUNK] @ self.runs) for i in starts]
-        _scale_rows(self.words, np.concatenate(energy), letters_share)
-        _scale_rows(self.pairs, _energy(self.pairs), pairs_share)
-
-    def _runs_of_words(self) -> sparse.csr_array:
-        runs = [self._runs(word) for word in self.vocabulary]
-        matrix = _ones([word.columns.tolist() for word in runs], COLUMNS)
-        if runs:
-            matrix.data = np.concatenate([word.values for word in runs])
-        return matrix
+        energy = [
+            squared_lengths(self.words[i : i + CHUNK] @ self.runs) for i in starts
+        ]
+        scale_rows(self.words, np.concatenate(energy), letters_share)
+        scale_rows(self.pairs, squared_lengths(self.pairs), pairs_share)
 
     def _runs(self, word: str) -> lexicon.Runs:
         runs = lexicon.hashed_letters(word)
         stress = lexicon.emphasis(word, self.english, self.n_targets)
         return runs if stress == 1 else runs._replace(values=stress * runs.values)
 
-    def _weighted_runs(self, word: str) -> lexicon.Runs:
+    def weighted_runs(self, word: str) -> lexicon.Runs:
         number, ends = self.vocabulary.get(word), self.runs.indptr
         if number is None:
             columns, values = self._runs(word)
@@ -94,19 +96,18 @@ class LexicalSpace:
 
     def read(self, words: list[str]) -> Spelling:
         """What no source has still counts in the query's length."""
-        letters, pairs = np.zeros(COLUMNS, np.float32), np.zeros(COLUMNS, np.float32)
+        letters, pairs = np.zeros((2, COLUMNS), np.float32)
         if words:
-            runs = [self._weighted_runs(word) for word in dict.fromkeys(words)]
+            runs = [self.weighted_runs(word) for word in dict.fromkeys(words)]
             columns = np.concatenate([word.columns for word in runs], dtype=np.intp)
             values = np.concatenate([word.values for word in runs])
             np.add.at(letters, columns, values)
             totals = letters[columns]
-            letters[columns] = totals * math.sqrt(
-                self.letters_share / (totals @ values)
-            )
+            scale = math.sqrt(self.letters_share / (totals @ values))
+            letters[columns] = totals * scale
 
             columns = np.array(lexicon.hashed_pairs(words))
-            values = self._pair_rarity[columns]
+            values = self.pair_rarity[columns]
             pairs[columns] = values * math.sqrt(self.pairs_share / (values @ values))
         return Spelling(letters, pairs)
 
@@ -116,10 +117,10 @@ class LexicalSpace:
         """The query's similarity to these sources, or to all."""
         if rows is None:
             return self.words @ (self.runs @ query.letters) + self.pairs @ query.pairs
-        words = _Entries.of(self.words, rows)
-        by_word = _Entries.of(self.runs, words.columns).times(query.letters)
+        words = Rows.of(self.words, rows)
+        by_word = Rows.of(self.runs, words.columns).times(query.letters)
         by_letters = np.bincount(words.owners, words.values * by_word, len(rows))
-        return by_letters + _Entries.of(self.pairs, rows).times(query.pairs)
+        return by_letters + Rows.of(self.pairs, rows).times(query.pairs)
 
     def gram(self, rows: np.ndarray) -> np.ndarray:
         """The similarity of each of these sources to each other."""
@@ -159,49 +160,8 @@ class LexicalSpace:
         return holders[firsts[largest(np.add.reduceat(weights[order], firsts), size)]]
 
 
-class _Entries(NamedTuple):
-    """Some rows of a sparse matrix. SciPy's own slicing is slow for so few."""
-
-    n_rows: int
-    owners: np.ndarray
-    columns: np.ndarray
-    values: np.ndarray
-
-    @classmethod
-    def of(cls, matrix: sparse.csr_array, rows: np.ndarray) -> "_Entries":
-        stops = matrix.indptr[1:].take(rows)
-        lengths = stops - matrix.indptr.take(rows)
-        owners = np.arange(len(rows)).repeat(lengths)
-        places = (stops - lengths.cumsum()).take(owners) + np.arange(len(owners))
-        columns, values = matrix.indices.take(places), matrix.data.take(places)
-        return cls(len(rows), owners, columns, values)
-
-    def times(self, vector: np.ndarray) -> np.ndarray:
-        products = self.values * vector.take(self.columns)
-        return np.bincount(self.owners, products, self.n_rows)
-
-
 def largest(values: np.ndarray, count: int) -> np.ndarray:
     """The positions of the ``count`` largest values, in no special order."""
     if len(values) <= count:
         return np.arange(len(values))
     return (-values).argpartition(count)[:count]
-
-
-def _ones(rows: Sequence[list[int] | set[int]], width: int) -> sparse.csr_array:
-    """A matrix with a 1 in each row's columns."""
-    columns = np.fromiter(chain.from_iterable(rows), np.int32)
-    ends = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    ones = np.ones(len(columns), np.float32)
-    return sparse.csr_array((ones, columns, ends), (len(rows), width))
-
-
-def _energy(matrix: sparse.csr_array) -> np.ndarray:
-    """The squared length of each row."""
-    squares = (matrix.data**2, matrix.indices, matrix.indptr)
-    return sparse.csr_array(squares, matrix.shape) @ np.ones(COLUMNS, np.float32)
-
-
-def _scale_rows(matrix: sparse.csr_array, energy: np.ndarray, share: float) -> None:
-    factors = np.sqrt(share / energy.clip(1e-30))
-    matrix.data *= np.repeat(factors, np.diff(matrix.indptr))

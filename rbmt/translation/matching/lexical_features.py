@@ -44,7 +44,7 @@ def checksum(text: str) -> int:
 @lru_cache(maxsize=2**14)
 def hashed_letters(word: str) -> Runs:
     runs = letters(word)
-    columns = np.array([checksum(run) % COLUMNS for run in runs])
+    columns = np.array([checksum(run) % COLUMNS for run in runs], np.int32)
     return Runs(columns, np.array(list(runs.values()), np.float32))
 
 

@@ -1,6 +1,7 @@
 """From similarities to ranked targets: by a head, a shortlist or the thesis."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from rbmt.translation.errors import InputError
 from rbmt.translation.matching.lexical import largest
 from rbmt.translation.matching.matcher import Ranked
-from rbmt.translation.matching.space import Query, Space
+from rbmt.translation.matching.space import Query, Space, exact_product
 
 if TYPE_CHECKING:
     from rbmt.translation.matching.thesis import ThesisMatcher
@@ -26,6 +27,9 @@ WIDEST = 4_096  # sources searched for further candidates
 NEAR_COPY = 0.6
 CLEAR_LEAD = 0.15
 SHARPNESS = 6.0  # puts similarities on the scale of a head's scores
+
+# One query's similarity to some sources, or to all.
+Measure = Callable[[np.ndarray | None], np.ndarray]
 
 
 def affords_head(n_sources: int, n_targets: int) -> bool:
@@ -94,16 +98,19 @@ class HeadMatcher:
         self.gram = space.gram(everything) + BIAS if gram is None else gram
         self._targets = _Targets(labels, self.rows)
         own, numbers = self.gram[self.rows][:, self.rows], self._targets.numbers
-        self.head = fit_head(own, numbers)
+        self.head = fit_head(own, numbers).astype(float)
         if groups is not None:
             self.head += group_head(own, numbers, groups[self.rows])
 
-    def match(self, query: Query, top: int) -> list[Ranked]:
-        similarities = self.space.similarities(query)
-        scores = (similarities[self.rows] + BIAS) @ self.head
+    def match(self, queries: Sequence[Query], top: int) -> list[list[Ranked]]:
+        if not queries:
+            return []
+        table = self.space.table(queries)
+        scores = exact_product(table.take(self.rows, axis=1) + BIAS, self.head)
+        best = (-scores).argsort()[:, :top].tolist()
         return [
-            self._targets.ranked(number, scores.item(number), similarities)
-            for number in (-scores).argsort(kind="stable")[:top].tolist()
+            [self._targets.ranked(n, own.item(n), similarities) for n in numbers]
+            for numbers, own, similarities in zip(best, scores, table, strict=True)
         ]
 
     def without(self, held: np.ndarray) -> "HeadMatcher":
@@ -122,18 +129,23 @@ class ShortlistMatcher:
     ) -> None:
         self.space, self.labels, self.held = space, labels, held
 
-    def match(self, query: Query, top: int) -> list[Ranked]:
-        rows = self.space.lexical.shortlist(query.terms, GLANCE)
-        ranked = self._by_similarity(query, rows)
+    def match(self, queries: Sequence[Query], top: int) -> list[list[Ranked]]:
+        return [self._match(query, top) for query in queries]
+
+    def _match(self, query: Query, top: int) -> list[Ranked]:
+        spelling = self.space.lexical.read(query.tokens)
+        measure = partial(self.space.similarities, query, spelling)
+        rows = self.space.lexical.shortlist(query.tokens, GLANCE)
+        ranked = self._by_similarity(measure, rows)
         if not _settled(ranked):
-            nearby = np.union1d(rows, self._nearest(query, SHORTLIST))
-            ranked = self._by_head(self._by_similarity(query, nearby))
+            nearby = np.union1d(rows, self._nearest(measure, SHORTLIST))
+            ranked = self._by_head(self._by_similarity(measure, nearby))
         size, widest = SHORTLIST, min(len(self.labels), max(WIDEST, SHORTLIST * top))
         while (
             len(ranked) < min(top, self.space.lexical.n_targets) and size < 4 * widest
         ):
             listed, last = {found.label for found in ranked}, ranked[-1].score
-            wider = self._by_similarity(query, self._nearest(query, size))
+            wider = self._by_similarity(measure, self._nearest(measure, size))
             ranked += [
                 found._replace(score=min(found.score, last))
                 for found in wider
@@ -145,17 +157,17 @@ class ShortlistMatcher:
     def without(self, held: np.ndarray) -> "ShortlistMatcher":
         return ShortlistMatcher(self.space, self.labels, held)
 
-    def _nearest(self, query: Query, size: int) -> np.ndarray:
-        similarities = self.space.similarities(query)
+    def _nearest(self, measure: Measure, size: int) -> np.ndarray:
+        similarities = measure(None)
         if self.held is not None:
             similarities[self.held] = -np.inf
         return largest(similarities, size)
 
-    def _by_similarity(self, query: Query, rows: np.ndarray) -> list[Ranked]:
+    def _by_similarity(self, measure: Measure, rows: np.ndarray) -> list[Ranked]:
         """The targets of these rows, each scored by its nearest."""
         if self.held is not None:
             rows = rows[~self.held[rows]]
-        similarities = self.space.similarities(query, rows).tolist()
+        similarities = measure(rows).tolist()
         found: dict[int, Ranked] = {}
         pairs = zip(similarities, rows.tolist(), strict=True)
         for similarity, row in sorted(pairs, key=lambda pair: (-pair[0], pair[1])):
@@ -209,8 +221,13 @@ class PrintedMatcher:
         except ValueError as error:  # the phrasebook is past the system's limits
             raise InputError(str(error)) from error
 
-    def match(self, query: Query, top: int) -> list[Ranked]:
-        similarities = self.space.similarities(query)
+    def match(self, queries: Sequence[Query], top: int) -> list[list[Ranked]]:
+        return [self._match(query, top) for query in queries]
+
+    def _match(self, query: Query, top: int) -> list[Ranked]:
+        similarities = self.space.similarities(
+            query, self.space.lexical.read(query.tokens)
+        )
         (numbers,), _ = self.system.rank([query.sentence.text], top)
         ranked, score = [], np.inf
         for number in numbers.tolist():

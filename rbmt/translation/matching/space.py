@@ -1,40 +1,39 @@
 """One similarity between sentences, from their spelling and their meaning."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from rbmt.translation.language.sentence import Sentence
-from rbmt.translation.matching import lexical_features as lexicon
+from rbmt.translation.language.spelling import UNSPACED
+from rbmt.translation.matching.blocks import fit_block
 from rbmt.translation.matching.encoder import Encoder, unit
 from rbmt.translation.matching.lexical import LexicalSpace, Spelling
-from rbmt.translation.matching.word_vectors import SIZE, word_vector
+from rbmt.translation.matching.spelling_table import SpellingTable
+from rbmt.translation.matching.word_vectors import SIZE
+from rbmt.translation.matching.words import Vocabulary, Words
 
-CENTRE_PRIOR_ROWS = 100  # a few sources do not show what is common to a subject
+SAMPLE = 100  # sources, to tell the script by
 
 
-class Shares(NamedTuple):
-    """What each cosine weighs in the similarity. The encoders split their share."""
+class Recipe(NamedTuple):
+    """The shares of four cosines in the similarity, and two refinements."""
 
     letters: float
     pairs: float
     word_vectors: float = 0.0
-    encoders: float = 0.0
-
-
-class Words(NamedTuple):
-    """Distinct words: a unit vector for each, and how much it matters."""
-
-    directions: np.ndarray
-    weights: np.ndarray
+    encoders: float = 0.0  # which split it evenly
+    stretch: float = 0.0  # of the last two blocks; see `blocks.stretch`
+    word_match: float = 0.0  # in a contender's score; see `contenders.compared`
 
 
 class Query(NamedTuple):
     sentence: Sentence
-    terms: list[str]
+    tokens: list[str]
     words: Words
-    spelling: Spelling
     meaning: np.ndarray
 
 
@@ -48,85 +47,81 @@ class Space:
         self,
         sources: Sequence[Sentence],
         labels: np.ndarray,
-        shares: Shares,
+        recipe: Recipe,
         encoders: Sequence[Encoder] = (),
         embeddings: Sequence[np.ndarray] = (),
     ) -> None:
-        self.english, self.shares = sources[0].english, shares
+        tokens = [source.tokens for source in sources]
+        self.recipe = recipe = _for_script(recipe, tokens)
         self.encoders, self.embeddings = encoders, embeddings
-        terms = [source.terms for source in sources]
         self.lexical = LexicalSpace(
-            terms, labels, self.english, shares.letters, shares.pairs
+            tokens, labels, sources[0].english, recipe.letters, recipe.pairs
         )
-        self._rarest = float(lexicon.rarity(np.zeros(1), self.lexical.n_targets)[0])
-        self._word_rarity = self.lexical.word_rarity.tolist()
-        vocabulary = list(self.lexical.vocabulary)
-        vectors = _stacked([word_vector(word, self.english) for word in vocabulary])
-        self._vectors, self.words = vectors, self._weighed(vocabulary, vectors)
+        self.vocabulary = Vocabulary(self.lexical)
 
-        blocks = [np.array(block) for block in embeddings]
-        origins = [encoder.origin for encoder in encoders]
-        weights = [shares.encoders / len(encoders) for _ in encoders]
-        if shares.word_vectors:
-            present = self.lexical.words.copy()
-            present.data[:] = 1
-            blocks.append(unit(present @ vectors))
+        vectors, origins = list(embeddings), [encoder.origin for encoder in encoders]
+        shares = [recipe.encoders / len(encoders) for _ in encoders]
+        if recipe.word_vectors:
+            vectors.append(unit(self.vocabulary.sums_of_sources()))
             origins.append(np.zeros(SIZE, np.float32))
-            weights.append(shares.word_vectors)
-        self._scales = np.sqrt(weights).tolist()
-        self._centres = [
-            (block.sum(axis=0) + CENTRE_PRIOR_ROWS * origin)
-            / (len(block) + CENTRE_PRIOR_ROWS)
-            for block, origin in zip(blocks, origins, strict=True)
+            shares.append(recipe.word_vectors)
+        self._blocks = [
+            fit_block(*block, recipe.stretch)
+            for block in zip(vectors, origins, shares, strict=True)
         ]
-        self.meanings = self._joined(blocks, len(sources))
-
-    def _vector(self, word: str) -> np.ndarray:
-        number = self.lexical.vocabulary.get(word)
-        return (
-            word_vector(word, self.english) if number is None else self._vectors[number]
-        )
-
-    def _weighed(self, words: list[str], vectors: np.ndarray) -> Words:
-        """A word matters if its vector is long and few targets have it."""
-        known, n_targets = self.lexical.vocabulary, self.lexical.n_targets
-        factors = [
-            (self._word_rarity[known[word]] / self._rarest if word in known else 1.0)
-            * lexicon.emphasis(word, self.english, n_targets)
-            for word in words
-        ]
-        lengths = np.sqrt(np.vecdot(vectors, vectors)) + 1e-9
-        return Words(vectors / lengths[:, None], lengths * np.array(factors, "f4"))
-
-    def _joined(self, blocks: list[np.ndarray], n_rows: int) -> np.ndarray:
-        """Side by side, each without what all the sources have in common."""
-        for block, centre, scale in zip(
-            blocks, self._centres, self._scales, strict=True
-        ):
-            block -= centre
-            block *= scale / (np.sqrt(np.vecdot(block, block))[:, None] + 1e-9)
-        if len(blocks) == 1:
-            return blocks[0]
-        return np.hstack([np.zeros((n_rows, 0), np.float32), *blocks])
+        meanings = [b.of(v) for b, v in zip(self._blocks, vectors, strict=True)]
+        self.meanings = np.hstack([np.zeros((len(sources), 0), np.float32), *meanings])
 
     def read(self, sentence: Sentence) -> Query:
-        terms = sentence.terms
-        distinct = list(dict.fromkeys(terms))
-        vectors = _stacked([self._vector(word) for word in distinct])
-        blocks = [encoder.embed([sentence.clean]) for encoder in self.encoders]
-        if self.shares.word_vectors:
-            blocks.append(unit(vectors.sum(axis=0, keepdims=True)))
-        meaning = self._joined(blocks, 1)[0]
-        if not terms:
-            meaning[:] = 0
-        words = self._weighed(distinct, vectors)
-        return Query(sentence, terms, words, self.lexical.read(terms), meaning)
+        return self.read_many([sentence])[0]
 
-    def similarities(self, query: Query, rows: np.ndarray | None = None) -> np.ndarray:
+    def read_many(self, sentences: Sequence[Sentence]) -> list[Query]:
+        if not sentences:
+            return []
+        tokens = [sentence.tokens for sentence in sentences]
+        words = self.vocabulary.look_up(tokens)
+        texts = [sentence.clean for sentence in sentences]
+        vectors = [encoder.embed(texts) for encoder in self.encoders]
+        if self.recipe.word_vectors:
+            vectors.append(unit(np.array([w.lengths @ w.directions for w in words])))
+        # Each as a matrix of its own, or its rounding would depend on the others.
+        blocks = [b.of(v[:, None]) for b, v in zip(self._blocks, vectors, strict=True)]
+        nothing = np.zeros((len(sentences), 1, 0), np.float32)
+        meanings = np.concatenate([nothing, *blocks], axis=2)[:, 0]
+        for meaning, own in zip(meanings, tokens, strict=True):
+            if not own:
+                meaning[:] = 0
+        return list(map(Query, sentences, tokens, words, meanings))
+
+    def similarities(
+        self, query: Query, spelling: Spelling, rows: np.ndarray | None = None
+    ) -> np.ndarray:
         """The query's similarity to these sources, or to all."""
-        meanings = self.meanings if rows is None else self.meanings[rows]
-        by_spelling = self.lexical.similarities(query.spelling, rows)
-        return by_spelling + meanings @ query.meaning
+        meanings = self.meanings if rows is None else self.meanings.take(rows, axis=0)
+        return self.lexical.similarities(spelling, rows) + meanings @ query.meaning
+
+    def table(self, queries: Sequence[Query]) -> np.ndarray:
+        """Each query's similarity to every source of a small phrasebook."""
+        meanings = np.array([query.meaning for query in queries])
+        by_spelling = self._spelling_table.of([query.tokens for query in queries])
+        return by_spelling + exact_product(meanings, self._meanings_by_column)
+
+    @cached_property
+    def _spelling_table(self) -> SpellingTable:
+        return SpellingTable(self.lexical)
+
+    @cached_property
+    def _meanings_by_column(self) -> np.ndarray:
+        return self.meanings.T.astype(float)
+
+    def tightness(self, rows: list[int]) -> float:
+        """The mean similarity, by meaning alone, of two of these sources."""
+        if len(rows) < 2:
+            return 0.0
+        meanings = self.meanings.take(rows, axis=0)
+        total = np.add.reduce(meanings)
+        between = total @ total - np.vdot(meanings, meanings)
+        return float(between) / (len(rows) * (len(rows) - 1))
 
     def gram(self, rows: np.ndarray) -> np.ndarray:
         """The similarity of each of these sources to each other."""
@@ -134,5 +129,15 @@ class Space:
         return self.lexical.gram(rows) + meanings @ meanings.T
 
 
-def _stacked(vectors: list[np.ndarray]) -> np.ndarray:
-    return np.array(vectors, np.float32).reshape(-1, SIZE)
+def exact_product(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """Rounded from double precision, so that no row depends on how many there are."""
+    return (rows.astype(float) @ matrix).astype(np.float32)
+
+
+def _for_script(recipe: Recipe, sources: list[list[str]]) -> Recipe:
+    """Without spaces a token is one character, so pairs matter as much as letters."""
+    sample = list(chain.from_iterable(sources[:: 1 + len(sources) // SAMPLE]))
+    if 2 * sum(bool(UNSPACED.match(token)) for token in sample) <= len(sample):
+        return recipe
+    half = (recipe.letters + recipe.pairs) / 2
+    return recipe._replace(letters=half, pairs=half)

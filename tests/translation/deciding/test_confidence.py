@@ -7,14 +7,14 @@ import pytest
 from rbmt.translation.deciding import confidence
 from rbmt.translation.deciding.confidence import Cases, Confidence, Truth
 from rbmt.translation.deciding.evidence import Entailment, Evidence
-from rbmt.translation.deciding.presets import SHARES
+from rbmt.translation.deciding.presets import RECIPES
 
 MODEL = replace(confidence.fitted("word vectors"), least_trust=0)
 
 
 def test_every_kind_has_a_weight_for_each_piece_of_evidence():
     saved = json.loads(confidence.WEIGHTS_FILE.read_bytes())
-    assert saved.keys() == SHARES.keys()
+    assert saved.keys() == RECIPES.keys()
     for kind, entry in saved.items():
         names = Evidence._fields + (Entailment._fields if kind == "entailment" else ())
         assert tuple(entry["weights"]) == tuple(entry["per_wording"]) == names

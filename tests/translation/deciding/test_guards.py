@@ -13,7 +13,7 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=2
 
 def objections(query, examples, language="en"):
     sentences = [read(example, language) for example in examples]
-    return guards.objections(read(query, language), sentences)
+    return list(guards.objections(read(query, language), sentences))
 
 
 def firm(query, examples, language="en"):
@@ -197,7 +197,7 @@ def test_firm_objections_come_first():
     assert [(o.kind, o.firm) for o in found] == [("negation", True), ("person", False)]
     assert objections("anything", []) == []
     query, examples = read("the dog never bit the man"), [read("the man bit the dog")]
-    assert len(guards.objections(query, examples)) == 2
+    assert len(list(guards.objections(query, examples))) == 2
     assert [o.kind for o in guards.objections(query, examples, True)] == ["negation"]
 
 

@@ -38,13 +38,13 @@ def proposed(query, verifier=None):
 def test_evidence_names_what_each_side_lacks():
     more = Evidence(*proposed("i need a doctor and an ambulance").evidence)
     assert more.dropped == pytest.approx(0, abs=1e-3)
-    assert more.added > 0.3
+    assert more.unexplained > 0.3
     less = Evidence(*proposed("doctor").evidence)
-    assert less.added == pytest.approx(0, abs=1e-3)
+    assert less.unexplained == pytest.approx(0, abs=1e-3)
     assert less.dropped > 0.05
     mixed = Evidence(*proposed("call a cab").evidence)
     assert mixed.unexplained == pytest.approx(0, abs=1e-3)
-    assert mixed.added > 0.1
+    assert mixed.dropped > 0.1
     assert mixed.wordings == pytest.approx(np.log(3))
 
 

@@ -37,7 +37,7 @@ def test_one_spelling_for_each_word(text, tokens):
 def test_other_languages_keep_their_own_words():
     assert read("l'hôtel dont", "fr").tokens == ["l", "hôtel", "dont"]
     assert read("मुझे पानी", "hi").tokens == ["मुझे", "पानी"]
-    assert read("ﾀｸｼｰで2人", "ja").terms == ["タク", "クシ", "シー", "ーで", "2", "人"]
+    assert read("ﾀｸｼｰで2人", "ja").tokens == list("タクシーで2人")
     assert read("می\u200cخواهم", "fa").clean == "می\u200cخواهم"
 
 
@@ -46,7 +46,6 @@ def test_other_languages_keep_their_own_words():
 def test_any_text_can_be_read_and_split_without_loss(text, language):
     found = read(text, language)
     assert [word.key for word in found.words] == found.keys
-    assert len(found.terms) <= len(found.tokens)
     assert SameSentences([found]).find(found) == [0]
     parts = split_sentences(text, language)
     assert "".join("".join(parts).split()) == "".join(text.split())

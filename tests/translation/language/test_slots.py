@@ -293,7 +293,7 @@ def test_the_guards_see_the_query_without_its_values():
         ("please call at 6 pm", ("call at {n} am", "jam {n} pagi")),
     ]:
         filled = fill(query, [source], target)
-        assert filled.reason or objections(read(filled.rest), [read(source)])[0].firm
+        assert filled.reason or next(objections(read(filled.rest), [read(source)])).firm
     assert fill("stay 3 nights", [NIGHTS[0]], NIGHTS[1]).rest == "stay {n} nights"
 
 
@@ -349,5 +349,5 @@ def test_no_query_raises(pieces, space, pair, language):
         filled = slots.fill(sentence, [pair[0]], pair[1])
         assert (filled.translation is None) != (filled.reason is None)
         fit(pair, query, language)
-        objections(sentence, [read(pair[0], language)])
-        assert not objections(sentence, [sentence])
+        list(objections(sentence, [read(pair[0], language)]))
+        assert not list(objections(sentence, [sentence]))

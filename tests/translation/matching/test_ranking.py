@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 from rbmt import Phrasebook, Translator
 from rbmt.study.data import benchmarks
 from rbmt.study.data.large_phrasebook import generate
-from rbmt.translation.deciding.presets import SHARES
+from rbmt.translation.deciding.presets import RECIPES
 from rbmt.translation.language.sentence import read
 from rbmt.translation.matching import lexical_features as lexicon
 from rbmt.translation.matching import ranking, word_vectors
@@ -25,11 +25,11 @@ def entries():
 
 @pytest.fixture(scope="module")
 def space(entries):
-    return Space(entries.sentences, entries.labels, SHARES["word vectors"])
+    return Space(entries.sentences, entries.labels, RECIPES["word vectors"])
 
 
 def test_spelling_equals_a_literal_weighted_mean_of_cosines(entries):
-    sources = [sentence.terms for sentence in entries.sentences[:60]]
+    sources = [sentence.tokens for sentence in entries.sentences[:60]]
     labels = entries.labels[:60]
     n_targets = labels.max() + 1
 
@@ -53,7 +53,7 @@ def test_spelling_equals_a_literal_weighted_mean_of_cosines(entries):
         lengths = np.linalg.norm([*a.values()]) * np.linalg.norm([*b.values()])
         return sum(value * b.get(name, 0) for name, value in a.items()) / lengths
 
-    query = read("kindly cancel my reservation for zanzibar").terms
+    query = read("kindly cancel my reservation for zanzibar").tokens
     expected = [
         0.7 * cosine(letters, query, sources[row])
         + 0.3 * cosine(pairs, query, sources[row])
@@ -67,9 +67,13 @@ def test_spelling_equals_a_literal_weighted_mean_of_cosines(entries):
 def test_every_way_to_a_similarity_agrees(entries, space):
     rows = np.array([3, 10, 200])
     query = space.read(entries.sentences[10])
-    everything = space.similarities(query)
+    spelling = space.lexical.read(query.tokens)
+    everything = space.similarities(query, spelling)
+    assert space.table([query])[0] == pytest.approx(everything, abs=1e-4)
     assert everything[10] == pytest.approx(1, abs=1e-4)
-    assert space.similarities(query, rows) == pytest.approx(everything[rows], abs=1e-4)
+    assert space.similarities(query, spelling, rows) == pytest.approx(
+        everything[rows], abs=1e-4
+    )
     assert space.gram(rows)[1] == pytest.approx(everything[rows], abs=1e-4)
 
 
@@ -114,7 +118,7 @@ def test_the_shortlist_chooses_as_the_head_does(entries, space):
     queries = [space.read(read(text)) for text, target in pairs if target]
 
     def choices(matcher):
-        return np.array([matcher.match(query, 1)[0].label for query in queries])
+        return np.array([best.label for (best,) in matcher.match(queries, 1)])
 
     head = choices(ranking.HeadMatcher(space, entries.labels))
     shortlist = choices(ranking.ShortlistMatcher(space, entries.labels))
@@ -125,7 +129,7 @@ def test_the_shortlist_chooses_as_the_head_does(entries, space):
 def test_held_rows_are_never_matched(entries, space, kind):
     held = np.arange(len(entries)) < 7
     matcher = kind(space, entries.labels).without(held)
-    for ranked in matcher.match(space.read(entries.sentences[6]), 30):
+    for ranked in matcher.match([space.read(entries.sentences[6])], 30)[0]:
         assert not held[ranked.rows].any()
         assert ranked.similarities == sorted(ranked.similarities, reverse=True)
 

@@ -8,45 +8,48 @@ from rbmt.study.chapters.beyond.setting import FILES, benchmark
 from rbmt.study.data.benchmarks import Benchmark
 from rbmt.study.experiment import Experiment, Rows, Task
 from rbmt.study.jobs import by_profile
-from rbmt.translation.deciding.presets import SHARES
+from rbmt.translation.deciding.presets import RECIPES
+from rbmt.translation.deciding.proposals import Proposer
 from rbmt.translation.language.sentence import read
 from rbmt.translation.matching.entries import Entries
 from rbmt.translation.matching.ranking import HeadMatcher, ShortlistMatcher
-from rbmt.translation.matching.space import Shares, Space
+from rbmt.translation.matching.space import Recipe, Space
 
 PRESET = "the preset"
+BLOCKS = ("letters", "pairs", "word_vectors")
 LEFT_OUT = {
     "no word vectors": "word_vectors",
     "no runs of letters": "letters",
     "no pairs of words": "pairs",
+    "no stretch": "stretch",
+    "no second look": "word_match",
 }
 CHANGES = (PRESET, *LEFT_OUT, "the nearest source", "a shortlist")
 
 
-def shares_for(change: str) -> Shares:
-    """The preset's shares, less any that is left out, summing to 1."""
-    shares = SHARES["word vectors"]
+def recipe_for(change: str) -> Recipe:
+    """The preset's, less any part that is left out. The blocks' shares sum to 1."""
+    recipe = RECIPES["word vectors"]
     if change in LEFT_OUT:
-        shares = shares._replace(**{LEFT_OUT[change]: 0.0})
-    return Shares(*(share / sum(shares) for share in shares))
+        recipe = recipe._replace(**{LEFT_OUT[change]: 0.0})
+    shares = {block: getattr(recipe, block) for block in BLOCKS}
+    total = sum(shares.values())
+    return recipe._replace(**{block: share / total for block, share in shares.items()})
 
 
 def right_first(found: Benchmark, change: str) -> np.ndarray:
     """For each query that has a target, whether that ranks first."""
     entries = Entries(found.phrasebook)
-    space = Space(entries.sentences, entries.labels, shares_for(change))
-    kind = ShortlistMatcher if change == "a shortlist" else HeadMatcher
-    matcher = kind(space, entries.labels)
-    right = []
-    for text, wanted in zip(found.queries, found.expected, strict=True):
-        if wanted:
-            query = space.read(read(text))
-            if change == "the nearest source":
-                label = entries.labels[space.similarities(query).argmax()]
-            else:
-                label = matcher.match(query, 1)[0].label
-            right.append(entries.targets[label] == wanted)
-    return np.array(right)
+    space = Space(entries.sentences, entries.labels, recipe_for(change))
+    pairs = zip(found.queries, found.expected, strict=True)
+    sentences, wanted = zip(*((read(q), t) for q, t in pairs if t), strict=True)
+    if change == "the nearest source":
+        labels = entries.labels[space.table(space.read_many(sentences)).argmax(axis=1)]
+    else:
+        kind = ShortlistMatcher if change == "a shortlist" else HeadMatcher
+        proposer = Proposer(entries, space, kind(space, entries.labels), None)
+        labels = np.array([each.first.label for each in proposer.rank_many(sentences)])
+    return np.array(entries.targets)[labels] == wanted
 
 
 def ablate(data: str, size: int, seed: int) -> Rows:

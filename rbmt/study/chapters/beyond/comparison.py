@@ -94,9 +94,7 @@ def ranked_first(preset: str, book: Phrasebook, queries: list[str]) -> np.ndarra
     with models_or_skip():
         proposer = learn(entries, preset, plan._replace(entailment=None), Known())
     sentences = [read(query, entries.language) for query in queries]
-    for encoder in proposer.space.encoders:
-        encoder.embed([sentence.clean for sentence in sentences])
-    labels = [proposer.rank(sentence).first.label for sentence in sentences]
+    labels = [proposal.first.label for proposal in proposer.rank_many(sentences)]
     return np.array(entries.targets)[labels]
 
 

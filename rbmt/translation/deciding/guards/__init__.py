@@ -5,17 +5,17 @@ query with all of the matched target's examples, because whatever varies among t
 is evidently not part of what the target says.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rbmt.translation.deciding.guards import purpose, quantities, wording
-from rbmt.translation.deciding.guards.comparison import Objection, compare
+from rbmt.translation.deciding.guards.comparison import Comparison, Objection, compare
 from rbmt.translation.deciding.guards.negation import negation
 from rbmt.translation.deciding.guards.opposites import opposites
 from rbmt.translation.language import languages
 from rbmt.translation.language.sentence import Sentence
 from rbmt.translation.language.statement import statement
 
-__all__ = ["MAX_EXAMPLES", "Objection", "objections", "unchecked"]
+__all__ = ["MAX_EXAMPLES", "Objection", "objections", "partly_matches", "unchecked"]
 
 MAX_EXAMPLES = 50
 
@@ -43,26 +43,38 @@ DOUBTS_ELSEWHERE = (wording.order, wording.addition)
 
 def objections(
     query: Sentence, examples: Sequence[Sentence], firm_only: bool = False
-) -> list[Objection]:
+) -> Iterator[Objection]:
     """Why the target of these examples might misstate the query, firm reasons first.
 
-    The nearest example comes first. ``firm_only`` skips the doubts, and is quicker.
+    The nearest example comes first. Each guard runs only when its turn comes.
 
     >>> from rbmt.translation.language.sentence import read
-    >>> objections(read("I ain't hungry"), [read("I am hungry")])[0].reason
+    >>> next(objections(read("I ain't hungry"), [read("I am hungry")])).reason
     "negation: the query says 'not' where the match does not"
     """
     if not examples:
-        return []
-    case = compare(statement(query), list(map(statement, examples[:MAX_EXAMPLES])))
-    firm = FIRM_IN_ENGLISH if query.english else FIRM_ELSEWHERE
-    doubts = DOUBTS_IN_ENGLISH if query.english else DOUBTS_ELSEWHERE
-    found = filter(
-        None, (guard(case) for guard in (firm if firm_only else firm + doubts))
-    )
-    if firm_only:
-        return [objection for objection in found if objection.firm]
-    return sorted(found, key=lambda objection: not objection.firm)
+        return
+    case, doubts = _case(query, examples), []
+    for guard in FIRM_IN_ENGLISH if query.english else FIRM_ELSEWHERE:
+        if found := guard(case):
+            if found.firm:
+                yield found
+            else:
+                doubts.append(found)
+    if not firm_only:
+        yield from doubts
+        for guard in DOUBTS_IN_ENGLISH if query.english else DOUBTS_ELSEWHERE:
+            if found := guard(case):
+                yield found
+
+
+def partly_matches(query: Sentence, examples: Sequence[Sentence]) -> bool:
+    """Whether one side has a clause, a number or a time that the other lacks."""
+    return wording.addition(_case(query, examples)) is not None
+
+
+def _case(query: Sentence, examples: Sequence[Sentence]) -> Comparison:
+    return compare(statement(query), list(map(statement, examples[:MAX_EXAMPLES])))
 
 
 def unchecked(language: str) -> str | None:

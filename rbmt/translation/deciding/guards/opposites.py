@@ -15,13 +15,27 @@ UNOPPOSED = (known.FILLERS - known.LIGHT_WORDS).union(
 def opposites(case: Comparison) -> Objection | None:
     """The query opposes every twin, or half the examples and agrees with none."""
     asked, given, twins = case
+    suspects = [example for example in given if _may_clash(asked, example)]
+    if not suspects:
+        return None
     for examples, needed in (twins, len(twins)), (given, len(given) / 2):
-        clashes = [clash for e in examples if (clash := _clash(asked, e, examples))]
+        found = (_clash(asked, e, examples) for e in examples if e in suspects)
+        clashes = list(filter(None, found))
         if clashes and len(clashes) >= needed:
             ours, theirs = clashes[0]
-            found = f"the query says {ours!r} where the match says {theirs!r}"
-            return Objection("opposites", f"opposites: {found}", firm=True)
+            reason = f"the query says {ours!r} where the match says {theirs!r}"
+            return Objection("opposites", f"opposites: {reason}", firm=True)
     return None
+
+
+def _may_clash(asked: Statement, example: Statement) -> bool:
+    """A quick test, which looks up only the words that differ."""
+    for particle, neighbour in asked.particles:
+        if (known.PARTICLES[particle], neighbour) in example.particles:
+            return True
+    ours, theirs = asked.words.items(), example.words.items()
+    opposed = set().union(*[opposites_of(word) for word, _ in ours - theirs])
+    return any(not opposed.isdisjoint(_forms(word)) for word, _ in theirs - ours)
 
 
 def _clash(
@@ -34,13 +48,10 @@ def _clash(
             (particle, neighbour) in other.particles for other in others
         ):
             return particle, opposite
-    # Only the words that differ are looked up: the dictionary is the slow part.
     changed = [
         pair for pair in asked.words.items() if pair not in example.words.items()
     ]
     opposed = [(w, form, no) for w, no in changed for form in sorted(opposites_of(w))]
-    if not opposed:
-        return None
     theirs = {
         (form, no): word
         for word, no in example.words.items()
