@@ -46,7 +46,8 @@ def pairs(counts: csr_array) -> tuple[np.ndarray, np.ndarray]:
 def normalise(expected: np.ndarray, axis: int) -> np.ndarray:
     """Expected counts to probabilities."""
     expected = expected + PSEUDO_COUNT
-    return expected / expected.sum(axis, keepdims=True)
+    expected /= expected.sum(axis, keepdims=True)
+    return expected
 
 
 def term_probability(

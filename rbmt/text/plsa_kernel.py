@@ -89,7 +89,7 @@ def _visits(counts: csr_array, real: type) -> Visits:
         terms=cells.col[heads].astype(np.uint32),
         first=first[heads],
         last=blocks[heads] == last_block[heads],
-        starts=np.append(starts, len(order)).astype(np.uint64),
+        starts=np.append(starts, len(order)),
         documents=cells.row[order].astype(np.uint32),
         counts=cells.data[order].astype(real),
     )

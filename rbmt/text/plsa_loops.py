@@ -1,81 +1,105 @@
 """The inner loops of `plsa_kernel`. Importing this module needs numba.
 
-Rows are `width` long and fill whole cache lines. The two row operations are spelled
-out as vector instructions, since plain loops compile to narrower and slower ones.
+Rows are `width` long and fill whole cache lines. The innermost loop is spelled out as
+vector instructions, which keep a term's row and its sums in the processor's registers.
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial, reduce
 from typing import Any
 
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from rbmt.text.plsa_kernel import CACHE_LINE, Visits
 
 FAST = ("fast",)  # lets the compiler reorder sums, and fuse them with products
+LANE = ir.IntType(32)
 
 # What this decorates is called without its first argument.
 _instructions: Any = intrinsic(prefer_literal=True)
 
 
-def _lines(
-    context: Any, builder: Any, kind: Any, array: Any, row: Any, width: Any
-) -> list:
+def _lines(builder: Any, width: int, lanes: int, data: Any, row: Any) -> list:
     """Pointers to the cache lines of one row, each typed as one vector."""
-    lanes = 8 * CACHE_LINE // kind.dtype.bitwidth
-    vector = ir.VectorType(context.get_data_type(kind.dtype), lanes)
-    data = context.make_array(kind)(context, builder, array).data
-    first = builder.gep(data, [builder.mul(row, row.type(width.literal_value))])
-    return [
-        builder.bitcast(builder.gep(first, [row.type(k)]), vector.as_pointer())
-        for k in range(0, width.literal_value, lanes)
-    ]
+    vector = ir.VectorType(data.type.pointee, lanes).as_pointer()
+    first = builder.gep(data, [builder.mul(row, row.type(width))])
+    starts = (builder.gep(first, [row.type(k)]) for k in range(0, width, lanes))
+    return [builder.bitcast(start, vector) for start in starts]
+
+
+def _dot(builder: Any, left: list, right: list) -> Any:
+    """``left @ right``."""
+    terms = [builder.fmul(x, y, flags=FAST) for x, y in zip(left, right, strict=True)]
+    total = reduce(partial(builder.fadd, flags=FAST), terms)
+    # Adding half of the lanes to the others, again and again, sums them all.
+    half = lanes = total.type.count
+    while half := half // 2:
+        turn = ir.VectorType(LANE, lanes)([(k + half) % lanes for k in range(lanes)])
+        total = builder.fadd(total, builder.shuffle_vector(total, total, turn))
+    return builder.extract_element(total, LANE(0))
+
+
+def _add(builder: Any, lines: list, times: Any, row: list) -> None:
+    """``lines += times * row``."""
+    factor = row[0].type(ir.Undefined)
+    for lane in range(factor.type.count):
+        factor = builder.insert_element(factor, times, LANE(lane))
+    for line, values in zip(lines, row, strict=True):
+        product = builder.fmul(factor, values, flags=FAST)
+        builder.store(builder.fadd(builder.load(line), product, flags=FAST), line)
 
 
 @_instructions
-def _dot(_: Any, a: Any, i: Any, b: Any, j: Any, width: Any) -> Any:
-    """``a[i] @ b[j]``."""
+def _visit(
+    _: Any,
+    topics: Any,
+    mix: Any,
+    term_sums: Any,
+    document_sums: Any,
+    documents: Any,
+    counts: Any,
+    places: Any,
+    common: Any,
+    width: Any,
+) -> Any:
+    """For one term i, whose sums are in a given row::
 
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        left = _lines(context, builder, a, args[0], args[1], width)
-        right = _lines(context, builder, b, args[2], args[3], width)
-        terms = [
-            builder.fmul(builder.load(x), builder.load(y), flags=FAST)
-            for x, y in zip(left, right, strict=True)
-        ]
-        total = terms[0]
-        for term in terms[1:]:
-            total = builder.fadd(total, term, flags=FAST)
-        # Adding half of the lanes to the others, again and again, sums them all.
-        n = total.type.count
-        while n > 1:
-            n //= 2
-            turn = [(k + n) % total.type.count for k in range(total.type.count)]
-            mask = ir.VectorType(ir.IntType(32), len(turn))(turn)
-            total = builder.fadd(total, builder.shuffle_vector(total, total, mask))
-        return builder.extract_element(total, ir.IntType(32)(0))
-
-    return a.dtype(a, numba.intp, b, numba.intp, width), emit
-
-
-@_instructions
-def _add(_: Any, a: Any, i: Any, b: Any, j: Any, width: Any, times: Any) -> Any:
-    """``a[i] += times * b[j]``."""
+    for n in range(begin, end):
+        j = documents[n]
+        ratio = counts[n] / (common + topics[i] @ mix[j])
+        term_sums[row] += ratio * mix[j]
+        document_sums[j] += ratio * topics[i]
+    """
+    arrays = topics, mix, term_sums, document_sums, documents, counts
+    lanes = 8 * CACHE_LINE // common.bitwidth
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
-        left = _lines(context, builder, a, args[0], args[1], width)
-        right = _lines(context, builder, b, args[2], args[3], width)
-        factor = left[0].type.pointee(ir.Undefined)
-        for lane in range(factor.type.count):
-            factor = builder.insert_element(factor, args[5], ir.IntType(32)(lane))
-        for x, y in zip(left, right, strict=True):
-            product = builder.fmul(factor, builder.load(y), flags=FAST)
-            builder.store(builder.fadd(builder.load(x), product, flags=FAST), x)
+        *values, places, common, _ = args
+        topics, mix, term_sums, document_sums, documents, counts = (
+            context.make_array(kind)(context, builder, array).data
+            for kind, array in zip(arrays, values, strict=True)
+        )
+        i, row, begin, end = cgutils.unpack_tuple(builder, places)
+        lines = partial(_lines, builder, width.literal_value, lanes)
+        topic = [builder.load(line) for line in lines(topics, i)]
+        stored = lines(term_sums, row)
+        sums = [cgutils.alloca_once_value(builder, builder.load(x)) for x in stored]
+        with cgutils.for_range(builder, end, start=begin) as loop:
+            j = builder.zext(builder.load(builder.gep(documents, [loop.index])), i.type)
+            count = builder.load(builder.gep(counts, [loop.index]))
+            own = [builder.load(line) for line in lines(mix, j)]
+            ratio = builder.fdiv(count, builder.fadd(common, _dot(builder, topic, own)))
+            _add(builder, lines(document_sums, j), ratio, topic)
+            # Loaded again, as the registers cannot hold a third row.
+            _add(builder, sums, ratio, [builder.load(line) for line in lines(mix, j)])
+        for total, line in zip(sums, stored, strict=True):
+            builder.store(builder.load(total), line)
 
-    return numba.void(a, numba.intp, b, numba.intp, width, a.dtype), emit
+    return numba.void(*arrays, places, common, width), emit
 
 
 @cache
@@ -99,20 +123,23 @@ def compiled_step(width: int, real: type) -> Callable:
         more_steps: bool,
     ) -> None:
         starts, documents, counts = visits.starts, visits.documents, visits.counts
-        ratios: np.ndarray = np.empty(len(mix), real)
-        lengths = np.empty_like(ratios)
-        # Terms with one visit share the last row of sums, which stays in cache.
+        # Sums that are not needed later share the last row, which stays in cache.
         shared = len(topics)
-        for v, i in enumerate(visits.terms):
-            begin, end = starts[v], starts[v + 1]
-            for n in range(begin, end):
-                p = common[i] + _dot(topics, i, mix, documents[n], width)
-                ratios[n - begin] = counts[n] / p
-            row = shared if visits.first[v] and visits.last[v] else np.intp(i)
-            for n in range(begin, end):
-                _add(document_sums, documents[n], topics, i, width, ratios[n - begin])
-                if not hold_topics:
-                    _add(term_sums, row, mix, documents[n], width, ratios[n - begin])
+        for v, term in enumerate(visits.terms):
+            i = np.intp(term)
+            row = shared if hold_topics or (visits.first[v] and visits.last[v]) else i
+            places = i, row, starts[v], starts[v + 1]
+            _visit(
+                topics,
+                mix,
+                term_sums,
+                document_sums,
+                documents,
+                counts,
+                places,
+                common[i],
+                width,
+            )
             if visits.last[v] and not hold_topics:
                 for k in range(width):
                     topics[i, k] = topics[i, k] * term_sums[row, k] + pseudo[k]
@@ -121,6 +148,7 @@ def compiled_step(width: int, real: type) -> Callable:
 
         # Summing by document gives each topic's total without a pass over terms.
         totals = pseudo * np.float64(len(topics)) + 1e-30
+        lengths: np.ndarray = np.empty(len(mix), real)
         for j in range(len(mix)):
             length = real(0)
             for k in range(width):
