@@ -48,6 +48,8 @@ UNOFFERED = 0.01  # of the queries that have a target, the share that may get "n
 HELD_OUT = 600
 # By wordings a target: the queries, the weight, and the seeds that choose the targets.
 OPEN_SETS = {1: (600, 0.5, [1, 4]), 2: (600, 0.5, [2, 3]), 5: (1_000, 1.5, [5, 6])}
+SCARCE = ("banking77, 1", "banking77, 2", "clinc150, 1", "clinc150, 2")
+LOOSE = ("banking77, 5", "clinc150, 5")
 TATOEBA_SEEDS = 3
 TINY_BOOKS = (2, 3, 3, 5, 5, 8, 12, 20)  # targets
 
@@ -56,14 +58,17 @@ class Kind(NamedTuple):
     preset: str
     english: bool
     model: str | None = None
+    # The cost of a mistake on few wordings of loose categories. So few answers are
+    # sure there, that they cannot make up for those that a bold threshold admits.
+    scarce_cost: float = 1
 
 
 KINDS = {
     "word vectors": Kind("lexical", True),
     "spelling": Kind("lexical", False),
     "encoder": Kind("neural", True, neural.DEFAULT_MODEL),
-    "multilingual encoder": Kind("verified", False),
-    "entailment": Kind("verified", True),
+    "multilingual encoder": Kind("verified", False, scarce_cost=2),
+    "entailment": Kind("verified", True, scarce_cost=2),
 }
 
 
@@ -174,7 +179,7 @@ def collect(kind: Kind, cache: Path | None) -> list[Tried]:
     return [book for book in every if len(book.truth)]
 
 
-def case_weights(every: list[Tried]) -> np.ndarray:
+def case_weights(every: list[Tried], kind: Kind) -> np.ndarray:
     """The books of one name share its weight, a quarter of it for near misses."""
     names = np.concatenate([[book.name] * len(book.truth) for book in every])
     truth = np.concatenate([book.truth for book in every])
@@ -183,6 +188,7 @@ def case_weights(every: list[Tried]) -> np.ndarray:
         own = names == name
         cases = Cases(np.zeros(0), truth[own], np.ones(own.sum()))
         weights[own] = weight * cases.mixed(FITTED_SHARE)
+    weights[np.isin(names, SCARCE) & (truth != Truth.RIGHT)] *= kind.scarce_cost
     return weights
 
 
@@ -213,7 +219,10 @@ def boldest(model: Model, setting: str, values: np.ndarray, some: list[Tried]) -
     for value in values:
         model, right = replace(model, **{setting: round(float(value), 2)}), []
         for book, own, scores in zip(some, held, asked, strict=True):
-            adapted = Confidence(model, own, book.held_truth, wordings=book.wordings)
+            looseness = book.evidence[0, Evidence._fields.index("looseness")]
+            adapted = Confidence(
+                model, own, book.held_truth, False, book.wordings, looseness
+            )
             sure = chance(scores, FITTED_SHARE, adapted.shift)
             answered = ~book.stopped & (
                 sure >= adapted.threshold(PRECISION, FITTED_SHARE)
@@ -233,19 +242,23 @@ def typical_cases(cases: Cases) -> Cases:
     return Cases(cases.scores[chosen].round(2), cases.truth[chosen], worth)
 
 
-def fitted(every: list[Tried]) -> dict:
+def fitted(every: list[Tried], kind: Kind) -> dict:
     """One kind's entry in weights.json."""
     X, truth, stopped = (
         np.concatenate([getattr(book, field) for book in every])
         for field in ("evidence", "truth", "stopped")
     )
     similarities = X[truth != Truth.NEAR_MISS, Evidence._fields.index("similarity")]
-    X, truth, weights = X[~stopped], truth[~stopped], case_weights(every)[~stopped]
+    X, truth, weights = (
+        X[~stopped],
+        truth[~stopped],
+        case_weights(every, kind)[~stopped],
+    )
     model = fit_model(X, truth, weights)
     typical = typical_cases(Cases(scores_of(model, X), truth, weights))
     model = replace(model, typical=typical)
     # The hotel's rewordings are easy, and would pay for mistakes on real queries.
-    loose = [book for book in every if book.name in ("banking77, 5", "clinc150, 5")]
+    loose = [book for book in every if book.name in LOOSE]
     model = boldest(model, "leeway", np.arange(1.5, 0.4, -0.05), loose)
     strict = [book for book in every if book.name.startswith("tatoeba")]
     model = boldest(model, "least_trust", np.linspace(1, 0, 21), strict)
@@ -272,7 +285,7 @@ def main() -> None:
     parser.add_argument("--cache", type=Path)
     arguments = parser.parse_args()
     for name in arguments.kinds:
-        entry = fitted(collect(KINDS[name], arguments.cache))
+        entry = fitted(collect(KINDS[name], arguments.cache), KINDS[name])
         saved = json.loads(WEIGHTS_FILE.read_bytes()) if WEIGHTS_FILE.exists() else {}
         lines = [
             f"{json.dumps(kind)}: {json.dumps(value, separators=(',', ':'))}"

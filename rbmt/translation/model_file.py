@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rbmt.translation.deciding.confidence import Confidence
+from rbmt.translation.deciding.confidence import Confidence, OwnCases
 from rbmt.translation.deciding.learning import Known
 from rbmt.translation.deciding.proposals import Proposer
 from rbmt.translation.errors import InputError
@@ -25,14 +25,6 @@ MAX_MODEL_BYTES = 4_000_000_000
 SETTINGS = ("preset", "precision", "model", "guards", "near_misses", "entailment")
 
 State = dict[str, np.ndarray]
-
-
-class OwnCases(NamedTuple):
-    """What adapted the confidence: three arguments of `Confidence`."""
-
-    scores: np.ndarray
-    truth: np.ndarray
-    trusted: bool
 
 
 class Saved(NamedTuple):

@@ -11,7 +11,7 @@ from rbmt.translation import model_file
 from rbmt.translation.answering import Answerer
 from rbmt.translation.deciding import calibration, confidence, presets
 from rbmt.translation.deciding.calibration import Trial
-from rbmt.translation.deciding.confidence import FITTED_SHARE, Confidence
+from rbmt.translation.deciding.confidence import FITTED_SHARE, Confidence, OwnCases
 from rbmt.translation.deciding.decision import Decision, Policy, decide
 from rbmt.translation.deciding.guards import unchecked
 from rbmt.translation.deciding.learning import Known, learn, shown
@@ -145,9 +145,7 @@ class Translator:
         self._learn(phrasebook, Known(), progress)
         enough = calibration.affordable(self.proposer)
         trials = shown(calibration.held_out(self.proposer, enough), "testing", progress)
-        self._adopt(
-            calibration.adapted(self._model(), list(trials), self._entries.wordings)
-        )
+        self._adopt(calibration.own_cases(self._model(), list(trials)))
         return self
 
     def _learn(self, book: Phrasebook, known: Known, progress: bool = False) -> None:
@@ -165,8 +163,9 @@ class Translator:
     def _model(self) -> confidence.Model:
         return confidence.fitted(self.plan.kind)
 
-    def _adopt(self, adapted: Confidence) -> None:
-        self.confidence = adapted
+    def _adopt(self, cases: OwnCases) -> None:
+        wordings, looseness = self._entries.wordings, self.proposer.looseness
+        self.confidence = Confidence(self._model(), *cases, wordings, looseness)
         vars(self).pop("threshold", None)
 
     def _check_fitted(self) -> None:
@@ -198,9 +197,7 @@ class Translator:
             raise InputError("every query repeats a source: give some in other words")
         if self.guards:
             trials = calibration.unstopped(trials, self._objector)
-        self._adopt(
-            calibration.adapted(self._model(), trials, self._entries.wordings, True)
-        )
+        self._adopt(calibration.own_cases(self._model(), trials, trusted=True))
         return self
 
     def translate(self, text: str, top: int = 3) -> Result:
@@ -284,13 +281,7 @@ class Translator:
                 translator.fit(saved.phrasebook)
             else:
                 translator._learn(saved.phrasebook, saved.known)
-                translator._adopt(
-                    Confidence(
-                        translator._model(),
-                        *saved.own_cases,
-                        translator._entries.wordings,
-                    )
-                )
+                translator._adopt(saved.own_cases)
             saved.check_encoders(translator.proposer.space.encoders)
             # Arrays that do not fit together fail here, and not at a later query.
             translator.proposer.rank(translator._entries.sentences[0])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rbmt.translation.deciding.confidence import Confidence, Model, Truth
+from rbmt.translation.deciding.confidence import Model, OwnCases, Truth
 from rbmt.translation.deciding.objector import Objector
 from rbmt.translation.deciding.proposals import Proposal, Proposer
 from rbmt.translation.deciding.repeats import Repeats
@@ -112,10 +112,8 @@ def truth_of(right: bool, has_target: bool) -> Truth:
     return Truth.RIGHT if right else Truth.WRONG
 
 
-def adapted(
-    model: Model, trials: Sequence[Trial], wordings: float, trusted: bool = False
-) -> Confidence:
-    """The model's confidence, given how these trials turned out."""
+def own_cases(model: Model, trials: Sequence[Trial], trusted: bool = False) -> OwnCases:
+    """What the model made of these trials, and how they turned out."""
     scores = np.array([model.scores(trial.proposal.evidence) for trial in trials])
     truth = np.array([trial.truth for trial in trials], int)
-    return Confidence(model, scores.reshape(-1, len(Truth)), truth, trusted, wordings)
+    return OwnCases(scores.reshape(-1, len(Truth)), truth, trusted)

@@ -50,6 +50,14 @@ class Cases(NamedTuple):
         return (1 - share) * inside / inside.sum() + share * outside / outside.sum()
 
 
+class OwnCases(NamedTuple):
+    """What adapts the confidence to a phrasebook: three arguments of `Confidence`."""
+
+    scores: np.ndarray
+    truth: np.ndarray
+    trusted: bool
+
+
 @dataclass(frozen=True)
 class Model:
     """Logistic regression, from evidence to a score for each `Truth`.
@@ -63,7 +71,7 @@ class Model:
     offsets: np.ndarray
     least_similarity: float
     typical: Cases
-    least_trust: float = 0.0  # in the typical cases, where a phrasebook has none
+    least_trust: float = 0.0  # in the typical cases, for strict rewordings
     leeway: float = 1.0  # the odds of a mistake that they predict, over the real odds
 
     def scores(self, evidence: Sequence[float]) -> np.ndarray:
@@ -126,7 +134,8 @@ class Confidence:
 
     Rows held out of a phrasebook are farther from its entries than real near misses
     are, so they can only add caution. ``trusted`` cases are real, and work both ways.
-    ``wordings`` is the phrasebook's mean number for a target.
+    ``wordings`` is the phrasebook's mean number for a target, and ``looseness`` how
+    far they differ.
     """
 
     def __init__(
@@ -136,8 +145,10 @@ class Confidence:
         truth: np.ndarray,
         trusted: bool = False,
         wordings: float = 1.0,
+        looseness: float = 0.0,
     ) -> None:
-        self.model, self.trusted, self.wordings = model, trusted, wordings
+        self.model, self.trusted = model, trusted
+        self.wordings, self.looseness = wordings, looseness
         self.own = Cases(scores, truth, np.ones(len(truth)))
         self._cases = Cases(
             *map(np.concatenate, zip(model.typical, self.own, strict=True))
@@ -159,7 +170,8 @@ class Confidence:
         with_target = int((self.own.truth != Truth.NEAR_MISS).sum())
         by_cases = with_target / (with_target + TRUST_PRIOR) if self.trusted else 0
         by_wordings = min((self.wordings - 1) / (FULL_WORDINGS - 1), 1)
-        trust = max(by_cases, by_wordings, self.model.least_trust)
+        if_strict = self.model.least_trust * (1 - min(self.looseness, 1))
+        trust = max(by_cases, by_wordings, if_strict)
         leeway = self.model.leeway ** (1 - by_cases)  # real queries need none
         expected = precision / (precision + leeway * (1 - precision))
 

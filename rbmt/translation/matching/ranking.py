@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rbmt.translation.errors import InputError
+from rbmt.translation.matching.blocks import row_by_row
 from rbmt.translation.matching.lexical import largest
 from rbmt.translation.matching.matcher import Ranked
-from rbmt.translation.matching.space import Query, Space, exact_product
+from rbmt.translation.matching.space import Query, Space
 
 if TYPE_CHECKING:
     from rbmt.translation.matching.thesis import ThesisMatcher
@@ -98,7 +99,7 @@ class HeadMatcher:
         self.gram = space.gram(everything) + BIAS if gram is None else gram
         self._targets = _Targets(labels, self.rows)
         own, numbers = self.gram[self.rows][:, self.rows], self._targets.numbers
-        self.head = fit_head(own, numbers).astype(float)
+        self.head = fit_head(own, numbers)
         if groups is not None:
             self.head += group_head(own, numbers, groups[self.rows])
 
@@ -106,7 +107,7 @@ class HeadMatcher:
         if not queries:
             return []
         table = self.space.table(queries)
-        scores = exact_product(table.take(self.rows, axis=1) + BIAS, self.head)
+        scores = row_by_row(table.take(self.rows, axis=1) + BIAS, self.head)
         best = (-scores).argsort()[:, :top].tolist()
         return [
             [self._targets.ranked(n, own.item(n), similarities) for n in numbers]

@@ -9,7 +9,7 @@ import numpy as np
 
 from rbmt.translation.language.sentence import Sentence
 from rbmt.translation.language.spelling import UNSPACED
-from rbmt.translation.matching.blocks import fit_block
+from rbmt.translation.matching.blocks import fit_block, row_by_row
 from rbmt.translation.matching.encoder import Encoder, unit
 from rbmt.translation.matching.lexical import LexicalSpace, Spelling
 from rbmt.translation.matching.spelling_table import SpellingTable
@@ -69,8 +69,8 @@ class Space:
             fit_block(*block, recipe.stretch)
             for block in zip(vectors, origins, shares, strict=True)
         ]
-        meanings = [b.of(v) for b, v in zip(self._blocks, vectors, strict=True)]
-        self.meanings = np.hstack([np.zeros((len(sources), 0), np.float32), *meanings])
+        blocks = [b.of_sources(v) for b, v in zip(self._blocks, vectors, strict=True)]
+        self.meanings = _side_by_side(blocks, len(sources))
 
     def read(self, sentence: Sentence) -> Query:
         return self.read_many([sentence])[0]
@@ -84,10 +84,8 @@ class Space:
         vectors = [encoder.embed(texts) for encoder in self.encoders]
         if self.recipe.word_vectors:
             vectors.append(unit(np.array([w.lengths @ w.directions for w in words])))
-        # Each as a matrix of its own, or its rounding would depend on the others.
-        blocks = [b.of(v[:, None]) for b, v in zip(self._blocks, vectors, strict=True)]
-        nothing = np.zeros((len(sentences), 1, 0), np.float32)
-        meanings = np.concatenate([nothing, *blocks], axis=2)[:, 0]
+        blocks = [b.of_queries(v) for b, v in zip(self._blocks, vectors, strict=True)]
+        meanings = _side_by_side(blocks, len(sentences))
         for meaning, own in zip(meanings, tokens, strict=True):
             if not own:
                 meaning[:] = 0
@@ -104,15 +102,11 @@ class Space:
         """Each query's similarity to every source of a small phrasebook."""
         meanings = np.array([query.meaning for query in queries])
         by_spelling = self._spelling_table.of([query.tokens for query in queries])
-        return by_spelling + exact_product(meanings, self._meanings_by_column)
+        return by_spelling + row_by_row(meanings, self.meanings.T)
 
     @cached_property
     def _spelling_table(self) -> SpellingTable:
         return SpellingTable(self.lexical)
-
-    @cached_property
-    def _meanings_by_column(self) -> np.ndarray:
-        return self.meanings.T.astype(float)
 
     def tightness(self, rows: list[int]) -> float:
         """The mean similarity, by meaning alone, of two of these sources."""
@@ -129,9 +123,10 @@ class Space:
         return self.lexical.gram(rows) + meanings @ meanings.T
 
 
-def exact_product(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    """Rounded from double precision, so that no row depends on how many there are."""
-    return (rows.astype(float) @ matrix).astype(np.float32)
+def _side_by_side(blocks: list[np.ndarray], n_rows: int) -> np.ndarray:
+    if len(blocks) == 1:
+        return blocks[0]
+    return np.hstack([np.zeros((n_rows, 0), np.float32), *blocks])
 
 
 def _for_script(recipe: Recipe, sources: list[list[str]]) -> Recipe:

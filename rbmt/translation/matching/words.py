@@ -46,7 +46,6 @@ class Vocabulary:
         # The last word is like no other. It stands for a source that has none.
         table = np.array([*vectors, np.zeros(SIZE)], np.float32)
         factors = np.append(stress * rarity, 1).astype(np.float32)
-        self._blank = np.array([len(words)], np.int32)
         self.known = _as_words(table, factors)
 
     def _stress(self, word: str) -> float:
@@ -78,31 +77,32 @@ class Vocabulary:
         """What a query and each target's rows, nearest first, lack of each other."""
         if not len(ours.weights):
             return [Unmatched()] * len(targets)
-        wordings = [self._words_of(row) for rows in targets for row in rows]
-        starts = [0, *accumulate(map(len, wordings))]
-        nearest = [0, *accumulate(map(len, targets[:-1]))]
-        numbers = np.concatenate(wordings, dtype=np.intp)
-        cosines = ours.directions @ self.known.directions.take(numbers, axis=0).T
+        numbers: list[int] = []
+        nearest = []  # where each target's nearest wording is among the numbers
+        for rows in targets:
+            first, *others = map(self._words_of, rows)
+            nearest.append(slice(len(numbers), len(numbers) + len(first)))
+            numbers += dict.fromkeys(chain(first, *others))
+        places = np.array(numbers)
+        cosines = ours.directions @ self.known.directions.take(places, 0).T
 
-        found = np.maximum.reduceat(cosines, [starts[i] for i in nearest], axis=1)
+        found = np.maximum.reduceat(cosines, [span.start for span in nearest], axis=1)
         lacked = ((1 - found.T) * ours.weights).tolist()
-        their_weights = self.known.weights[numbers]
+        their_weights = self.known.weights[places]
         kept = (their_weights * np.maximum.reduce(cosines)).tolist()
         theirs, weights = their_weights.tolist(), ours.weights.tolist()
         whole, heaviest = sum(weights), max(weights)
-        spans = [slice(starts[i], starts[i + 1]) for i in nearest]
         return [
             Unmatched(
                 sum(lack) / whole,
                 max(lack) / heaviest,
                 1 - sum(kept[span]) / sum(theirs[span]),
             )
-            for lack, span in zip(lacked, spans, strict=True)
+            for lack, span in zip(lacked, nearest, strict=True)
         ]
 
-    def _words_of(self, row: int) -> np.ndarray:
-        numbers = self._lexical.words_of(row)
-        return numbers if len(numbers) else self._blank
+    def _words_of(self, row: int) -> list[int]:
+        return self._lexical.words_of(row).tolist() or [-1]
 
 
 def _as_words(vectors: np.ndarray, factors: np.ndarray) -> Words:
