@@ -34,6 +34,12 @@ def hotel():
     return Translator().fit(Phrasebook.hotel())
 
 
+def test_a_batch_gives_just_what_single_calls_do(hotel):
+    messages = ["I need a doctor. My room is not hot.", "a \ud800", "a taxi", "a taxi"]
+    queries = benchmarks.hotel("validation").queries[::5] + messages + NONSENSE
+    assert hotel.translate_many(queries) == list(map(hotel.translate, queries))
+
+
 def test_the_readme_example_is_answered(hotel):
     result = hotel.translate("anything cheaper?")
     assert result.translation == "saya ingin kamar yang lebih murah"

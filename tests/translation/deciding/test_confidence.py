@@ -74,3 +74,36 @@ def test_without_cases_of_its_own_each_answer_must_reach_the_precision():
     assert trusting.threshold(0.9, 0.25) < 0.9
     informed = Confidence(MODEL, MODEL.typical.scores, MODEL.typical.truth, wordings=5)
     assert 0.5 < informed.threshold(0.9, 0.25) < 0.85
+
+
+def threshold(model, precision=0.9, **phrasebook):
+    no_cases = np.zeros((0, 3)), np.zeros(0, int)
+    return Confidence(model, *no_cases, **phrasebook).threshold(precision, 0.25)
+
+
+def test_leeway_scales_the_odds_of_a_mistake():
+    doubled, exact = replace(MODEL, leeway=2), replace(MODEL, leeway=1)
+    # Odds of 1 to 9, doubled, are 2 to 9.
+    assert threshold(doubled, 9 / 10, wordings=5) == pytest.approx(
+        threshold(exact, 9 / 11, wordings=5)
+    )
+
+
+def test_many_real_queries_replace_the_leeway():
+    scores, truth = (np.repeat(part, 20, axis=0) for part in MODEL.typical[:2])
+    bold, exact = (
+        Confidence(replace(MODEL, leeway=leeway), scores, truth, True)
+        for leeway in (2, 1)
+    )
+    assert bold.threshold(0.9, 0.25) == pytest.approx(
+        exact.threshold(0.9, 0.25), abs=0.01
+    )
+
+
+def test_trust_grows_with_the_wordings_and_falls_with_their_looseness():
+    full = 0.9 - threshold(MODEL, wordings=5)
+    assert 0.9 - threshold(MODEL, wordings=2) == pytest.approx(full / 4)
+    assert 0.9 - threshold(MODEL, wordings=50) == pytest.approx(full)
+    strict = replace(MODEL, least_trust=0.8)
+    assert 0.9 - threshold(strict, looseness=0.25) == pytest.approx(0.6 * full)
+    assert threshold(strict, looseness=1.2) == 0.9
