@@ -60,7 +60,7 @@ UNDOINGS = _words(
 )
 UNDOING_PHRASES = (
     r"\btoo (?:many|much)\b|\b(?:call|called) (?:\w+ )?off\b|\bget rid\b"
-    r"|\btake (?:\w+ ){0,3}(?:away|back)\b|\bchanged (?:my|our) minds?\b"
+    r"|\b(?:take|give|send) (?:\w+ ){0,3}(?:away|back)\b|\bchanged (?:my|our) minds?\b"
     r"|\b(?:give|gave|given) up\b|\b(?:anything but|far from being)\b"
 )
 # Nothing is wrong; and nothing more is needed.

@@ -1,10 +1,12 @@
 import doctest
 
 import pytest
+import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rbmt.translation.deciding import guards
+from rbmt.translation.language import guard_words
 from rbmt.translation.language.numerals import numbers
 from rbmt.translation.language.sentence import read
 
@@ -156,6 +158,15 @@ def test_a_paraphrase_passes_both_ways(first, second):
         ("person", "he feels sick", "she feels sick"),
         ("person", "is this your bag", "is this my bag"),
         ("order", "the dog bit the man", "the man bit the dog"),
+        ("order", "the nurse wants me", "I want the nurse"),
+        ("order", "we are looking for the guide", "the guide is looking for us"),
+        ("person", "did you like the show", "I really liked the show"),
+        ("tense", "who opened the window", "could you open the window"),
+        ("tense", "my seat was changed", "I want to change my seat"),
+        ("tense", "the porter phoned me twice", "phone the porter"),
+        ("asking", "here is my ticket", "can I get a ticket"),
+        ("asking", "the plumber is here", "we need a plumber"),
+        ("undoing", "I want to give back the bike", "I want a bike"),
         ("swap", "I need some tea", "I need some coffee"),
         ("swap", "show me the fish market", "where is the flower market"),
         ("addition", "I take aspirin and insulin", "I take aspirin"),
@@ -185,6 +196,10 @@ def test_a_changed_wording_raises_a_doubt(kind, query, example):
         ("my son is ill", ["I am ill", "my son feels ill"]),
         ("I need tea", ["I need coffee", "some tea please"]),
         ("my key is missing", ["I lost my key"]),
+        ("get me a nurse", ["I want a nurse"]),
+        ("I need my seat changed", ["change my seat"]),
+        ("my plans changed", ["change my plans", "my plans have changed"]),
+        ("here is my ticket", ["my ticket is here"]),
         ("cancel the order", ["I do not want the order", "scrap the order"]),
     ],
 )
@@ -236,6 +251,18 @@ def test_another_examples_negation_does_not_excuse_a_reversal():
     assert "negation" in firm("the room is not too hot", examples)
     assert "opposites" in firm("the room is too cold", examples)
     assert not firm("the fan will not start", examples)
+
+
+def test_too_much_of_a_thing_does_not_excuse_asking_for_more_of_it():
+    examples = ["I want a bigger bed", "the bed is too small"]
+    assert "opposites" in firm("I want a smaller bed", examples)
+    assert not firm("the bed is very small", examples)
+
+
+def test_no_idiom_or_hedge_is_skipped_by_the_quick_test_for_them():
+    for pattern in guard_words.IDIOMS, guard_words.HEDGES:
+        choices = regex.sub(r"\((?:[^()]|(?R))*\)", "", pattern).split("|")
+        assert all("no" in choice for choice in choices)
 
 
 def test_a_long_denial_is_found_among_other_changes():

@@ -7,7 +7,7 @@ is evidently not part of what the target says.
 
 from collections.abc import Iterator, Sequence
 
-from rbmt.translation.deciding.guards import purpose, quantities, wording
+from rbmt.translation.deciding.guards import purpose, quantities, roles, tense, wording
 from rbmt.translation.deciding.guards.comparison import Comparison, Objection, compare
 from rbmt.translation.deciding.guards.negation import negation
 from rbmt.translation.deciding.guards.opposites import opposites
@@ -28,17 +28,19 @@ FIRM_IN_ANY_LANGUAGE = (
     negation,
     purpose.question,
 )
-FIRM_IN_ENGLISH = (*FIRM_IN_ANY_LANGUAGE, opposites, wording.order)
+FIRM_IN_ENGLISH = (*FIRM_IN_ANY_LANGUAGE, opposites, roles.order)
 FIRM_ELSEWHERE = (*FIRM_IN_ANY_LANGUAGE, wording.near_copy)
 DOUBTS_IN_ENGLISH = (
     purpose.undoing,
     purpose.asking,
-    purpose.tense,
-    wording.person,
+    tense.tense,
+    tense.done,
+    roles.person,
+    roles.exchange,
     wording.swap,
     wording.addition,
 )
-DOUBTS_ELSEWHERE = (wording.order, wording.addition)
+DOUBTS_ELSEWHERE = (roles.order, wording.addition)
 
 
 def objections(

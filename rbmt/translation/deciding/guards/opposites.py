@@ -67,7 +67,9 @@ def _clash(
         ):
             continue
         own = [(own_form, no) for own_form in _forms(word)]
-        if not any(sense in senses(e) for e in others for sense in own):
+        agreeing = ((e, senses(e).get(sense)) for e in others for sense in own)
+        # "Too small" has the same word as "smaller", and the opposite wish.
+        if not any(same and not _remedy(word, same, asked, e) for e, same in agreeing):
             return word, said
     return None
 

@@ -2,16 +2,13 @@
 
 import re
 from functools import lru_cache
-from itertools import pairwise
 
-from rbmt.text.tokens import stem
 from rbmt.translation.deciding.guards.comparison import (
     Comparison,
     Objection,
     most,
 )
 from rbmt.translation.language import guard_words as known
-from rbmt.translation.language.languages import dictionary
 from rbmt.translation.language.sameness import moods_clash
 from rbmt.translation.language.statement import Statement
 
@@ -32,12 +29,11 @@ OPENINGS = {name: re.compile(rf"(?:{first})\b") for name, (first, _) in SOUGHT.i
 HINTS = {
     name: re.compile(rf"\b(?:{'|'.join(all_)})\b") for name, all_ in SOUGHT.items()
 }
-BEFORE_THE_VERB = known.SUBJECTS | {"have", "has", "already", "just"}
-PAST = frozenset(["did", "was", "were", "been", "ago", "yesterday"])
 HAS_OR_IS = re.compile(
     r"(?:i|we) (?:am|are|have|have got|can|will) (?!a bit|a little|a lot|like|need)"
     r"(?:an? |the |my |our |(?<=can )|(?<=will ))"
 )
+HANDS_OVER = re.compile(r"^here (?:is|are)\b|\b(?:is|are) here$")
 IS_SOMEONE = re.compile(r"i am (?:an?|the) (?!bit|little)")
 
 
@@ -72,7 +68,7 @@ def asking(case: Comparison) -> Objection | None:
         found = "the query asks what the match states"
     elif copied and not asked.sentence.asks and all(map(_inquires, given)):
         found = "the query states what the match asks"
-    elif _has_what_is_wanted(case) or _introduces(case):
+    elif _has_what_is_wanted(case) or _introduces(case) or _hands_over(case):
         found = "the query states what the match asks for"
     else:
         return None
@@ -94,46 +90,21 @@ def _has_what_is_wanted(case: Comparison) -> bool:
     )
 
 
+def _hands_over(case: Comparison) -> bool:
+    """Whether the query only says that something is here, and no wording does."""
+    if case.asked.sentence.asks or not known.CLAUSE_ENDS.isdisjoint(case.asked.keys):
+        return False
+    if not HANDS_OVER.search(" ".join(case.asked.keys)):
+        return False
+    return not any(HANDS_OVER.search(" ".join(e.keys)) for e in case.given)
+
+
 def _introduces(case: Comparison) -> bool:
     """Whether the query only says who the speaker is, and no wording does."""
     only = known.CLAUSE_ENDS.isdisjoint(case.asked.keys)
     if not only or not IS_SOMEONE.match(" ".join(case.asked.keys)):
         return False
     return not any(example.keys[:2] == ["i", "am"] for example in case.given)
-
-
-def tense(case: Comparison) -> Objection | None:
-    """The same words, but only one side speaks of the past: "I paid", "I will pay"."""
-    asked, given, twins = case
-    if not twins or any(_past(example) == _past(asked) for example in given):
-        return None
-    if not any(_lemmas(twin) <= _lemmas(asked) for twin in twins):
-        return None
-    side = "query" if _past(asked) else "match"
-    return Objection("tense", f"tense: only the {side} speaks of the past", firm=False)
-
-
-@lru_cache(maxsize=2**14)
-def _lemmas(sentence: Statement) -> set[str]:
-    """The content words, with "paid" as "pay"."""
-    words = (word for word in sentence.words if stem(word) in sentence.content)
-    return {(dictionary().base_forms(word, "v") or [word])[-1] for word in words}
-
-
-@lru_cache(maxsize=2**14)
-def _past(sentence: Statement) -> bool:
-    verbs = [
-        key for before, key in pairwise(sentence.keys) if before in BEFORE_THE_VERB
-    ]
-    return not PAST.isdisjoint(sentence.keys) or any(map(_is_past_form, verbs))
-
-
-@lru_cache(maxsize=2**14)
-def _is_past_form(word: str) -> bool:
-    if word.endswith(("s", "ing")) or word in known.FILLERS - {"had"}:
-        return False
-    forms = dictionary().base_forms(word, "v")
-    return any(form != word for form in forms)
 
 
 def undoing(case: Comparison) -> Objection | None:

@@ -1,0 +1,72 @@
+"""Tell what has happened from what is to happen."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from rbmt.text.tokens import stem
+from rbmt.translation.deciding.guards.comparison import Comparison, Objection
+from rbmt.translation.language import guard_words as known
+from rbmt.translation.language.languages import dictionary
+from rbmt.translation.language.statement import Statement
+
+BEFORE_THE_VERB = known.SUBJECTS | {"have", "has", "already", "just"}
+PAST = frozenset(["did", "was", "were", "been", "ago", "yesterday"])
+REQUESTED = re.compile(
+    r"(?:^(?:(?:can|could|would|will) you )?|(?:want|like|need) to )(\w+)"
+)
+OPENING = 4  # words; a past form after these is seldom the main verb
+
+
+def tense(case: Comparison) -> Objection | None:
+    """The same words, but only one side speaks of the past: "I paid", "I will pay"."""
+    asked, given, twins = case
+    if not twins or any(_past(example) == _past(asked) for example in given):
+        return None
+    if not any(_lemmas(twin) <= _lemmas(asked) for twin in twins):
+        return None
+    side = "query" if _past(asked) else "match"
+    return Objection("tense", f"tense: only the {side} speaks of the past", firm=False)
+
+
+def done(case: Comparison) -> Objection | None:
+    """The query reports as done what the match asks for: "you cancelled my room"."""
+    asked, given, _ = case
+    if asked.sentence.requests or not known.WANTING.isdisjoint(asked.keys):
+        return None
+    for word in filter(_is_past_form, asked.keys[:OPENING]):
+        verbs = set(dictionary().base_forms(word, "v")) - known.FILLERS
+        reported = any(word in example.words for example in given)
+        if not reported and any(verbs & _requested(example) for example in given):
+            reason = f"tense: the query says {word!r} of what the match asks for"
+            return Objection("tense", reason, firm=False)
+    return None
+
+
+@lru_cache(maxsize=2**14)
+def _requested(sentence: Statement) -> set[str]:
+    """The verbs of "call a taxi", "can you call a taxi" and "I want to call a taxi"."""
+    return set(REQUESTED.findall(" ".join(sentence.keys)))
+
+
+@lru_cache(maxsize=2**14)
+def _lemmas(sentence: Statement) -> set[str]:
+    """The content words, with "paid" as "pay"."""
+    words = (word for word in sentence.words if stem(word) in sentence.content)
+    return {(dictionary().base_forms(word, "v") or [word])[-1] for word in words}
+
+
+@lru_cache(maxsize=2**14)
+def _past(sentence: Statement) -> bool:
+    verbs = [
+        key for before, key in pairwise(sentence.keys) if before in BEFORE_THE_VERB
+    ]
+    return not PAST.isdisjoint(sentence.keys) or any(map(_is_past_form, verbs))
+
+
+@lru_cache(maxsize=2**14)
+def _is_past_form(word: str) -> bool:
+    if word.endswith(("s", "ing")) or word in known.FILLERS - {"had"}:
+        return False
+    forms = dictionary().base_forms(word, "v")
+    return any(form != word for form in forms)
