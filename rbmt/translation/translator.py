@@ -219,7 +219,7 @@ class Translator:
     def translate_many(
         self, texts: Iterable[str], top: int = 3, progress: bool = False
     ) -> list[Result]:
-        """What `translate` gives for each text, but several times as fast."""
+        """What `translate` gives for each text, in less time than a loop."""
         answerer = self._answerer(top)
         if isinstance(texts, str):
             raise InputError("expected a list of sentences, not one string")

@@ -43,6 +43,7 @@ class Entailment(NamedTuple):
     contradiction: float  # with the wording that it contradicts least
     verified: float  # `mutual` as a chance
     excused: float  # its lack, times the looseness
+    binding: float  # `mutual` times the tightness, so that its weight can vary with it
 
 
 def gather(
@@ -79,7 +80,7 @@ def _root(value: float) -> float:
     return math.copysign(math.sqrt(abs(value)), value)
 
 
-def entailment(checks: Sequence[Check], looseness: float) -> Entailment:
+def entailment(checks: Sequence[Check], ranking: Evidence) -> Entailment:
     """The evidence from checking a query against some wordings of one target."""
     mutual = max(check.mutual for check in checks)
     return Entailment(
@@ -88,7 +89,8 @@ def entailment(checks: Sequence[Check], looseness: float) -> Entailment:
         backward=log_odds(max(check.backward for check in checks)),
         contradiction=log_odds(min(check.contradiction for check in checks)),
         verified=mutual,
-        excused=(1 - mutual) * looseness,
+        excused=(1 - mutual) * ranking.looseness,
+        binding=log_odds(mutual) * ranking.tightness,
     )
 
 

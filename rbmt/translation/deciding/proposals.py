@@ -121,13 +121,11 @@ class Proposer:
         for proposal in proposals:
             contenders = proposal.ranked[:CONTENDERS]
             nearest = self.entries.without_slots[proposal.first.rows[0]]
-            proposal.evidence = evidence.gather(
+            proposal.evidence = ranking = evidence.gather(
                 self.space, proposal.query, contenders, nearest, self.looseness
             )
             if self.verifier:
-                proposal.evidence += evidence.entailment(
-                    proposal.checks, self.looseness
-                )
+                proposal.evidence += evidence.entailment(proposal.checks, ranking)
 
     def _verify(self, verifier: Verifier, proposals: Sequence[Proposal]) -> None:
         def checked(asked: list[tuple[Proposal, list[int]]]) -> list[list[Check]]:

@@ -30,7 +30,7 @@ def row_by_row(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
 
 
 def stretch(centred: np.ndarray, power: float) -> np.ndarray:
-    """Longer along the directions in which these unit vectors differ."""
+    """Longer in the directions where these unit vectors differ."""
     n_rows, size = centred.shape
     scatter = centred.T @ centred * (size / (n_rows + PRIOR_ROWS))
     variances, directions = np.linalg.eigh(scatter)

@@ -49,10 +49,11 @@ def test_evidence_names_what_each_side_lacks():
 
 
 def test_one_wording_must_hold_in_both_directions():
-    found = evidence.entailment([Check(0.9, 0.1, 0.5), Check(0.2, 0.9, 0.1)], 0.5)
-    nine = np.log(9)
-    assert found == pytest.approx(
-        Entailment(np.log(1 / 4), nine, nine, -nine, 0.2, 0.4)
+    checks = [Check(0.9, 0.1, 0.5), Check(0.2, 0.9, 0.1)]
+    ranking = Evidence(*proposed("a cab").evidence)._replace(looseness=0.5, tightness=2)
+    nine, mutual = np.log(9), np.log(1 / 4)
+    assert evidence.entailment(checks, ranking) == pytest.approx(
+        Entailment(mutual, nine, nine, -nine, 0.2, 0.4, 2 * mutual)
     )
 
 
