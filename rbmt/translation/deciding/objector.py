@@ -13,8 +13,9 @@ from rbmt.translation.deciding.guards import (
 from rbmt.translation.deciding.proposals import CONVINCING, Proposal
 from rbmt.translation.matching.entries import Entries
 
-# An entailment model is poor at who does what to whom, so it cannot overrule these.
-BEYOND_ENTAILMENT = ("order", "person")
+# An entailment model learns from timeless statements, and is poor at who does what
+# to whom. So it cannot overrule these.
+BEYOND_ENTAILMENT = ("order", "person", "tense", "asking")
 SAMPLED = 200
 PRIOR_WORDINGS = 50  # taken to add nothing, so that a few wordings excuse nothing
 USUAL = 0.1

@@ -78,6 +78,20 @@ def test_entailment_overrules_a_soft_guard_but_no_firm_one():
     assert objector.objection(proposed(firm, believes), strict=False).kind == "negation"
 
 
+@pytest.mark.parametrize(
+    ("query", "kind"),
+    [
+        ("i needed a doctor", "tense"),
+        ("why do i need a doctor", "asking"),
+        ("she needs a doctor", "person"),
+        ("the doctor needs me", "order"),
+    ],
+)
+def test_entailment_cannot_overrule_what_it_is_blind_to(query, kind):
+    proposal = proposed(query, Believes("i need a doctor"))
+    assert Objector(Entries(BOOK)).objection(proposal, strict=True).kind == kind
+
+
 def test_wordings_show_whether_a_target_takes_added_clauses():
     asides = ["it rains", "my dog barks", "the shop closed", "we swim", "bread is dear"]
     things = [

@@ -23,7 +23,7 @@ SOUGHT = {
     ),
     "a place": ("where|which way", "how .*get to|directions|find|looking for|way"),
     "an amount": ("how much|how many", "price|costs?|rate|fee|charge|amount"),
-    "what was done": ("did|has|was|were|have (?:you|they)", "whether|check"),
+    "what was done": ("did|has|was|were|have (?:you|they)(?! got)", "whether|check"),
 }
 OPENINGS = {name: re.compile(rf"(?:{first})\b") for name, (first, _) in SOUGHT.items()}
 HINTS = {

@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import pairwise
 
 from rbmt.text.tokens import stem
 from rbmt.translation.deciding.guards.comparison import Comparison, Objection
@@ -12,6 +11,9 @@ from rbmt.translation.language.statement import Statement
 
 BEFORE_THE_VERB = known.SUBJECTS | {"have", "has", "already", "just"}
 PAST = frozenset(["did", "was", "were", "been", "ago", "yesterday"])
+ASKS_IF_DONE = re.compile(r"have (?:i|you|we|they) (?!got|an?\b|any)")
+# Before a subject, these make a past form speak of no past: "am I allowed".
+NOT_YET = known.MODALS | {"am", "is", "are", "do", "does", "if"}
 REQUESTED = re.compile(
     r"(?:^(?:(?:can|could|would|will) you )?|(?:want|like|need) to )(\w+)"
 )
@@ -58,10 +60,13 @@ def _lemmas(sentence: Statement) -> set[str]:
 
 @lru_cache(maxsize=2**14)
 def _past(sentence: Statement) -> bool:
-    verbs = [
-        key for before, key in pairwise(sentence.keys) if before in BEFORE_THE_VERB
-    ]
-    return not PAST.isdisjoint(sentence.keys) or any(map(_is_past_form, verbs))
+    keys = sentence.keys
+    if not PAST.isdisjoint(keys) or ASKS_IF_DONE.match(" ".join(keys)):
+        return True
+    return any(
+        before in BEFORE_THE_VERB and first not in NOT_YET and _is_past_form(key)
+        for first, before, key in zip(["", *keys], keys, keys[1:], strict=False)
+    )
 
 
 @lru_cache(maxsize=2**14)
