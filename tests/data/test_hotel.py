@@ -38,7 +38,7 @@ def test_the_unmatched_queries_are_of_three_kinds():
 def test_no_sentence_occurs_twice_within_or_across_the_files():
     sentences = Counter(
         re.sub(r"\W", "", sentence.casefold())
-        for name in ("phrasebook", "test", "no-match")
+        for name in ("phrasebook", "validation", "test", "no-match", "changed")
         for sentence in column(name, "source")
     )
     assert [sentence for sentence, count in sentences.items() if count > 1] == []
