@@ -14,7 +14,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from rbmt.text.plsa_kernel import CACHE_LINE, Visits
+from rbmt.text.plsa_kernel import BLOCK, CACHE_LINE, Visits
 
 FAST = ("fast",)  # lets the compiler reorder sums, and fuse them with products
 LANE = ir.IntType(32)
@@ -73,6 +73,8 @@ def _visit(
         ratio = counts[n] / (common + topics[i] @ mix[j])
         term_sums[row] += ratio * mix[j]
         document_sums[j] += ratio * topics[i]
+
+    The ratios, at most one block's, are all found first, so no sum waits for one.
     """
     arrays = topics, mix, term_sums, document_sums, documents, counts
     lanes = 8 * CACHE_LINE // common.bitwidth
@@ -86,16 +88,25 @@ def _visit(
         i, row, begin, end = cgutils.unpack_tuple(builder, places)
         lines = partial(_lines, builder, width.literal_value, lanes)
         topic = [builder.load(line) for line in lines(topics, i)]
+        ratios = cgutils.alloca_once(builder, common.type, size=BLOCK)
+
+        def at(array: Any, index: Any) -> Any:
+            return builder.load(builder.gep(array, [index]))
+
+        with cgutils.for_range(builder, end, start=begin) as loop:
+            j = builder.zext(at(documents, loop.index), i.type)
+            own = [builder.load(line) for line in lines(mix, j)]
+            total = builder.fadd(common, _dot(builder, topic, own))
+            place = builder.gep(ratios, [builder.sub(loop.index, begin)])
+            builder.store(builder.fdiv(at(counts, loop.index), total), place)
+
         stored = lines(term_sums, row)
         sums = [cgutils.alloca_once_value(builder, builder.load(x)) for x in stored]
         with cgutils.for_range(builder, end, start=begin) as loop:
-            j = builder.zext(builder.load(builder.gep(documents, [loop.index])), i.type)
-            count = builder.load(builder.gep(counts, [loop.index]))
-            own = [builder.load(line) for line in lines(mix, j)]
-            ratio = builder.fdiv(count, builder.fadd(common, _dot(builder, topic, own)))
-            _add(builder, lines(document_sums, j), ratio, topic)
-            # Loaded again, as the registers cannot hold a third row.
+            j = builder.zext(at(documents, loop.index), i.type)
+            ratio = at(ratios, builder.sub(loop.index, begin))
             _add(builder, sums, ratio, [builder.load(line) for line in lines(mix, j)])
+            _add(builder, lines(document_sums, j), ratio, topic)
         for total, line in zip(sums, stored, strict=True):
             builder.store(builder.load(total), line)
 
