@@ -1,20 +1,18 @@
 """Sphinx extension: executed notebooks, panels, numbering, links and search."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import cells
-import citations
 import nbformat
 import notebook_files
 import numbering
+import prose
 import search
-from markers import expand_markers
 from nbformat.v4 import new_markdown_cell
 from sphinx.application import Sphinx
-
-from rbmt.study.display import links
 
 MATH_AND_PUNCTUATION = re.compile(r'\(?<span class="math[^"]*">[^<]*</span>[.,;:!?)]+')
 
@@ -23,11 +21,7 @@ def read_source(app: Sphinx, docname: str, source: list[str]) -> None:
     """Fill in what the run found; for a notebook, swap in its executed copy."""
     root = Path(app.srcdir)
     executed = root.parent / "executed"
-
-    def expand(markdown: str) -> str:
-        markdown = links.for_site(expand_markers(markdown, executed))
-        return citations.link(markdown, docname, root)
-
+    expand = partial(prose.for_site, docname=docname, root=root)
     if not docname.startswith("notebooks/"):
         source[0] = expand(source[0])
         return
@@ -44,11 +38,9 @@ def read_source(app: Sphinx, docname: str, source: list[str]) -> None:
     notebook.cells[0].source = _numbered(notebook.cells[0].source, path.stem)
     notebook.cells = cells.with_panels(docname, notebook.cells)
     for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = expand(cell.source)
-        else:
+        if cell.cell_type != "markdown":
             cells.fold(cell)
-            notebook_files.rewrite_outputs(cell, expand, links.for_site)
+    prose.rewrite(notebook, expand)
     notebook.cells.append(new_markdown_cell(notebook_files.offer(path.name)))
     source[0] = nbformat.writes(notebook)
 

@@ -2,18 +2,14 @@
 
 import os
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import cells
-import citations
 import nbformat
-from markers import expand_markers
+import prose
 from nbformat.v4 import new_markdown_cell
 from sphinx.application import Sphinx
-
-from rbmt.study.display import links
 
 SOURCE_LINK = re.compile(r"\]\((?!\w+:)([\w./-]+)\.(?:md|ipynb)(?=[#)])")
 
@@ -54,16 +50,6 @@ def _how_to_rerun(name: str) -> str:
     )
 
 
-def rewrite_outputs(
-    cell: Any, markdown: Callable[[str], str], html: Callable[[str], str]
-) -> None:
-    for output in cell.outputs:
-        data = output.get("data", {})
-        for kind, rewrite in ("text/markdown", markdown), ("text/html", html):
-            if kind in data:
-                data[kind] = rewrite(data[kind])
-
-
 def publish(app: Sphinx, error: Exception | None) -> None:
     """Put each executed notebook beside its page, with links into the site."""
     if error:
@@ -77,19 +63,14 @@ def publish(app: Sphinx, error: Exception | None) -> None:
         return f"]({page}#{link[1]})"
 
     def expand(markdown: str) -> str:
-        markdown = links.for_site(expand_markers(markdown, executed))
-        markdown = citations.link(markdown, "notebooks/", root)
+        markdown = prose.for_site(markdown, "notebooks/", root)
         markdown = SOURCE_LINK.sub(r"](\1.html", markdown)
         return re.sub(r"\]\(#([\w-]+)\)", to_page, markdown)
 
     for path in executed.glob("*.ipynb"):
         notebook = nbformat.read(path, as_version=4)
         cells.show_parameters(notebook)
-        for cell in notebook.cells:
-            if cell.cell_type == "markdown":
-                cell.source = expand(cell.source)
-            else:
-                rewrite_outputs(cell, expand, links.for_site)
+        prose.rewrite(notebook, expand)
         notebook.cells.insert(1, new_markdown_cell(_how_to_rerun(path.name)))
         del notebook.metadata["rbmt"]
         nbformat.write(notebook, Path(app.outdir, "notebooks", path.name))
