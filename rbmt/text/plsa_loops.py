@@ -14,7 +14,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from rbmt.text.plsa_kernel import BLOCK, CACHE_LINE, Visits
+from rbmt.text.plsa_kernel import CACHE_LINE, Visits
 
 FAST = ("fast",)  # lets the compiler reorder sums, and fuse them with products
 LANE = ir.IntType(32)
@@ -62,6 +62,7 @@ def _visit(
     document_sums: Any,
     documents: Any,
     counts: Any,
+    ratios: Any,
     places: Any,
     common: Any,
     width: Any,
@@ -74,21 +75,20 @@ def _visit(
         term_sums[row] += ratio * mix[j]
         document_sums[j] += ratio * topics[i]
 
-    The ratios, at most one block's, are all found first, so no sum waits for one.
+    The ratios are all found first and kept in `ratios`, so no sum waits for one.
     """
-    arrays = topics, mix, term_sums, document_sums, documents, counts
+    arrays = topics, mix, term_sums, document_sums, documents, counts, ratios
     lanes = 8 * CACHE_LINE // common.bitwidth
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
         *values, places, common, _ = args
-        topics, mix, term_sums, document_sums, documents, counts = (
+        topics, mix, term_sums, document_sums, documents, counts, ratios = (
             context.make_array(kind)(context, builder, array).data
             for kind, array in zip(arrays, values, strict=True)
         )
         i, row, begin, end = cgutils.unpack_tuple(builder, places)
         lines = partial(_lines, builder, width.literal_value, lanes)
         topic = [builder.load(line) for line in lines(topics, i)]
-        ratios = cgutils.alloca_once(builder, common.type, size=BLOCK)
 
         def at(array: Any, index: Any) -> Any:
             return builder.load(builder.gep(array, [index]))
@@ -136,6 +136,7 @@ def compiled_step(width: int, real: type) -> Callable:
         starts, documents, counts = visits.starts, visits.documents, visits.counts
         # Sums that are not needed later share the last row, which stays in cache.
         shared = len(topics)
+        ratios: np.ndarray = np.empty(len(mix), real)  # a term is once in a document
         for v, term in enumerate(visits.terms):
             i = np.intp(term)
             row = shared if hold_topics or (visits.first[v] and visits.last[v]) else i
@@ -147,6 +148,7 @@ def compiled_step(width: int, real: type) -> Callable:
                 document_sums,
                 documents,
                 counts,
+                ratios,
                 places,
                 common[i],
                 width,
