@@ -25,7 +25,8 @@ SETS = (
 )
 PRECISIONS = (0.6, 0.8, 0.9, 0.95, 0.98)
 DEFAULT = 0.95
-QUERIES = {"lexical": 1_000, "neural": 1_000, "verified": 400}
+QUERIES = 1_000
+FEW_QUERIES = 200
 OFFERED = 5
 
 # Each reverses, or keeps, the meaning of the first sentence of its pair.
@@ -103,9 +104,9 @@ def _tasks(profile: str, seed: int) -> Iterator[Task]:
     for preset in by_profile(profile, PRESETS[:1], PRESETS):
         for data in by_profile(profile, ("Hotel", "BANKING77, 5"), SETS):
             if (preset, data) != ("neural", "Tatoeba, Japanese"):  # it would be lexical
-                size = by_profile(profile, 300, QUERIES[preset])
+                size = by_profile(profile, 300, QUERIES)
                 if preset == "verified" and data.endswith(("1", "2")):
-                    size //= 2  # entailment is slow, and few of these are answered
+                    size = FEW_QUERIES  # entailment is slow, and few are answered
                 yield {"data": data, "preset": preset, "size": size, "seed": seed}
 
 
