@@ -11,6 +11,7 @@ from rbmt.paths import ROOT
 from rbmt.study import result_files
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "book" / "translator.md").read_text(encoding="utf-8")
 RESULTS = README.partition("## Results")[2].partition("\n## ")[0]
 
 
@@ -61,14 +62,22 @@ def test_the_speeds(tracked):
     assert f"{slow:.0f} times as slow" in RESULTS
 
 
-def test_the_presets():
+@pytest.mark.parametrize("page", [README, MANUAL], ids=["README", "manual"])
+def test_the_changed_meanings(tracked, page):
+    presets = "lexical", "neural", "verified"
+    shares = (tracked[f"changed meanings answered / {name}"] for name in presets)
+    assert "presets answer {:.0f}, {:.0f} and {:.0f}".format(*shares) in page
+
+
+@pytest.mark.parametrize("page", [RESULTS, MANUAL], ids=["README", "manual"])
+def test_the_presets(page):
     table = pd.concat(
         pd.DataFrame(job.columns).assign(**job.task)
         for job in result_files.read("10/answers").jobs
     )
     default = table[(table.setting == "default") & (table.precision == 0.95)]
     measured = default.set_index(["data", "preset"])
-    rows = re.findall(r"^\| ([^|]*?)(?: wordings)? \| (\d.*) \|$", RESULTS, re.M)
+    rows = re.findall(r"^\| ([^|]*?)(?: wordings)? \| (\d+%.*) \|$", page, re.M)
     assert len(rows) == 4
     for data, cells in rows:
         found = [measured.loc[data, p] for p in ("lexical", "neural", "verified")]
