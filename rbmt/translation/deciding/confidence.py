@@ -121,10 +121,11 @@ def best_shift(cases: Cases) -> float:
 def lowest_threshold(
     confidence: np.ndarray, weights: np.ndarray, precision: float
 ) -> float:
-    """Answer the surest cases, for as long as enough of them should be right."""
+    """Answer the surest cases, while enough should be right."""
     order = np.argsort(-confidence)
     confidence, weights = confidence[order], weights[order]
-    enough = (weights * confidence).cumsum() >= precision * weights.cumsum()
+    expected_right = (weights * confidence).cumsum()
+    enough = expected_right >= precision * weights.cumsum()
     lowest = confidence[enough].min(initial=precision)
     return float(max(lowest, 1 - RISKIEST * (1 - precision)))
 

@@ -107,3 +107,34 @@ def test_trust_grows_with_the_wordings_and_falls_with_their_looseness():
     strict = replace(MODEL, least_trust=0.8)
     assert 0.9 - threshold(strict, looseness=0.25) == pytest.approx(0.6 * full)
     assert threshold(strict, looseness=1.2) == 0.9
+
+
+def test_the_weights_change_with_the_wordings():
+    evidence = np.zeros(len(Evidence._fields))
+    evidence[[0, confidence.WORDINGS_COLUMN]] = 3, 2
+    ones = np.ones((len(evidence), 3))
+    model = replace(MODEL, weights=ones, per_wording=10 * ones, offsets=np.arange(3))
+    assert model.scores(evidence) == pytest.approx([105, 106, 107])
+
+
+def test_hopeless_cases_do_not_move_the_shift():
+    even, hopeless = np.log([[2, 1, 1]] * 4), np.log([[1e-3, 1, 1]] * 4)
+    truth = np.array([0, 0, 1, 2])
+    alone = confidence.best_shift(Cases(even, truth, np.ones(4)))
+    both = Cases(np.vstack([even, hopeless]), np.tile(truth, 2), np.ones(8))
+    assert confidence.best_shift(both) == pytest.approx(alone, abs=0.05)
+
+
+def test_ten_real_queries_with_a_target_earn_half_the_trust():
+    truth = np.repeat([Truth.RIGHT, Truth.NEAR_MISS], [10, 3])
+    cases = replace(MODEL, leeway=1), np.zeros((13, 3)), truth, True
+    half, full = (Confidence(*cases, n).threshold(0.9, 0.25) for n in (1, 5))
+    assert 0.9 - half == pytest.approx((0.9 - full) / 2)
+
+
+def test_the_threshold_expects_the_share_of_near_misses():
+    adapted = Confidence(MODEL, np.zeros((0, 3)), np.zeros(0, int), wordings=5)
+    sure = confidence.chance(MODEL.typical.scores, 0.6).clip(max=0.994)
+    expected = 0.8 / (0.8 + MODEL.leeway * 0.2)
+    lowest = confidence.lowest_threshold(sure, MODEL.typical.mixed(0.6), expected)
+    assert adapted.threshold(0.8, 0.6) == pytest.approx(lowest)

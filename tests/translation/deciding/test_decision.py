@@ -64,6 +64,11 @@ def decided(
         ({"objector": Objecting(True), "near_misses": 0}, "ask", "objected"),
         ({"objector": Objecting(True), "sure": 0.5}, "ask", "is below"),
         (
+            {"objector": Objecting(False), "sure": 0.5, "similarity": 0.7},
+            "ask",
+            "below",
+        ),
+        (
             {"objector": Objecting(True), "sure": 0.5, "similarity": 0.7},
             "ask",
             "object",

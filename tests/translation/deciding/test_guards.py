@@ -269,6 +269,12 @@ def test_no_idiom_or_hedge_is_skipped_by_the_quick_test_for_them():
         assert all("no" in choice for choice in choices)
 
 
+def test_the_reason_names_the_side_that_does_it():
+    assert "the query asks what" in firm("It is open?", ["It is open."])
+    assert "the query states what" in firm("It is open.", ["It is open?"])
+    assert "the match says 'never'" in firm("I eat red meat", ["I never eat meat"])
+
+
 def test_a_long_denial_is_found_among_other_changes():
     affirmed = "I booked the big family room near the garden pool"
     assert "negation" in firm(f"I never {affirmed[2:]} online", [affirmed])

@@ -1,10 +1,14 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from rbmt import Phrasebook, Translator
 from rbmt.translation.deciding import calibration, evidence
+from rbmt.translation.deciding.confidence import Truth
 from rbmt.translation.deciding.evidence import Entailment, Evidence
 from rbmt.translation.deciding.objector import Objector
+from rbmt.translation.deciding.repeats import Repeats
 from rbmt.translation.deciding.verifier import Check
 from rbmt.translation.language.sentence import read
 from rbmt.translation.matching.entries import Entries
@@ -48,6 +52,35 @@ def test_evidence_names_what_each_side_lacks():
     assert mixed.wordings == pytest.approx(np.log(3))
 
 
+def test_evidence_compares_the_lengths_and_the_moods():
+    found = Evidence(*proposed("do i really need a doctor").evidence)
+    assert (found.length, found.disparity) == pytest.approx(np.log([7, 7 / 5]))
+    assert found.same_mood == 0
+    long = Evidence(*proposed("i need a doctor" + " now" * 30).evidence)
+    assert (long.length, long.same_mood) == (np.log(evidence.LONG_QUERY), 1)
+
+
+def test_a_lone_target_contends_with_none():
+    translator = Translator(precision=0.99).fit(Phrasebook(["call a taxi"], ["taksi"]))
+    proposal = translator.proposer.rank(read("call a bus"))
+    translator.proposer.check([proposal])
+    assert Evidence(*proposal.evidence).gap ** 2 == pytest.approx(proposal.first.score)
+    assert translator.translate("call a bus").outcome == "ask"
+
+
+def test_certainty_has_finite_odds():
+    assert evidence.log_odds(1) == pytest.approx(np.log(999))
+    assert evidence.log_odds(0) == pytest.approx(-np.log(999))
+
+
+def test_looseness_is_measured_within_targets():
+    sources = ["call a taxi", "get me a cab", "the bill", "i need a doctor", "a medic"]
+    proposer = Translator().fit(Phrasebook(sources, list("AABCC"))).proposer
+    gram = proposer.space.gram(np.arange(5))
+    expected = (2 - gram[0, 1] - gram[3, 4]) / (2 + 4)
+    assert proposer.looseness == pytest.approx(expected, abs=1e-6)
+
+
 def test_one_wording_must_hold_in_both_directions():
     checks = [Check(0.9, 0.1, 0.5), Check(0.2, 0.9, 0.1)]
     ranking = Evidence(*proposed("a cab").evidence)._replace(looseness=0.5, tightness=2)
@@ -67,6 +100,57 @@ def test_a_convincing_rival_goes_first():
     proposal = proposed("we need a taxi", Believes("i need a doctor"))
     assert proposal.first.label == 1
     assert Evidence(*proposal.evidence[: len(Evidence._fields)]).gap < 0
+
+
+@pytest.mark.parametrize(("own", "rival"), [(0.1, 0.85), (0.6, 0.99)])
+def test_a_rival_must_convince_where_the_first_is_doubtful(own, rival):
+    chances = {"i need a taxi": own, "i need a doctor": rival}
+    verifier = SimpleNamespace(
+        check=lambda pairs: [Check(1, chances.get(w, 0), 0) for _, w in pairs]
+    )
+    assert proposed("we need a taxi", verifier).first.label == 0
+
+
+@pytest.mark.parametrize(
+    ("language", "meaning", "overruled"),
+    [("es", 3, True), ("es", 0, False), ("en", 3, False)],
+)
+def test_a_sentence_model_excuses_a_changed_word_outside_english(
+    language, meaning, overruled
+):
+    book = Phrasebook(["i need some tea"], ["teh"], source_lang=language)
+    proposal = SimpleNamespace(
+        sentence=read("i need some soup", language),
+        query=SimpleNamespace(meaning=np.ones(meaning)),
+        first=SimpleNamespace(rows=[0]),
+        checks=[],
+    )
+    assert (Objector(Entries(book)).objection(proposal, True) is None) == overruled
+
+
+def test_usual_additions_excuse_nothing_else():
+    objector = Objector(Entries(BOOK))
+    objector.additions_are_usual = True
+    assert not objector.objection(proposed("i need a doctor and a lawyer"), True)
+    assert objector.objection(proposed("i needed a doctor"), True)
+
+
+def test_a_slots_value_is_filled_in_and_then_left_out_of_the_match():
+    book = Phrasebook(["a room for {n} nights", "call a taxi"], ["{n} malam", "taksi"])
+    proposer = Translator().fit(book).proposer
+    query = read("one room for 12 nights")
+    proposal = proposer.rank(query)
+    assert proposer.fill(query, proposal.first).translation == "12 malam"
+    assert "12" not in proposal.query.tokens
+
+
+def test_an_unfilled_slot_or_an_empty_query_is_no_right_answer():
+    book = Phrasebook(["a room for {n} nights", "call a taxi"], ["{n} malam", "taksi"])
+    proposer = Translator().fit(book).proposer
+    queries = ["a room for some nights", " ", "one room for 12 nights"]
+    expected = [None, "taksi", "12 malam"]
+    trials = calibration.asked(proposer, Repeats(proposer.entries), queries, expected)
+    assert [trial.truth for trial in trials] == [Truth.NEAR_MISS, Truth.RIGHT]
 
 
 def test_entailment_overrules_a_soft_guard_but_no_firm_one():
