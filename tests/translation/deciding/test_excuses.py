@@ -26,6 +26,11 @@ addition | I take aspirin and insulin | I take aspirin | I use aspirin
 opposites | turn it off | turn it on | turn on the lamp
 negation | I eat pork | I do not eat pork | I eat only fish
 negation | no visitors | call a taxi
+number | 5 towels | 2 towels | fresh linen for the bath | something to dry off with
+number | I am in room 5 | I am in room 2 | fresh linen for us | that is my suite
+number | three long nights by the sea shore | a night in town | one night only
+time | wake me at night | wake me in the morning | ring my phone | I must not oversleep
+day | we leave today | we leave tomorrow | prepare our bill | the stay is over
 negation | I do not swim | we swim in the big lake daily | it is broken | hello world
 """
 EXCUSED = """
@@ -80,6 +85,17 @@ addition | I take aspirin | I take aspirin and insulin | I use aspirin
 opposites | turn it off | turn it on | turn it off
 negation | I do not smoke | I do not smoke | I smoke
 negation | I need a quick taxi to the port since my old car will not start | get a cab
+number | 5 big bath sheets for the kids | 2 towels | fresh linen | something dry
+number | some towels | 2 towels | fresh linen
+unit | inject 10 ml | inject 10 mg | inject 10 ml
+unit | inject 10 ml | inject 10 mg | inject 10
+unit | inject 10 ml and 5 mg | inject 10 mg
+unit | inject 10 ml | inject 10 ml and 5 mg
+unit | inject 10 ml | inject 10 ml | a dose of 10 mg in the upper arm
+day | we leave today | we leave tomorrow | we leave today at last
+day | we leave today | we leave tomorrow | we leave on Monday
+day | we leave | we leave tomorrow
+day | today I sadly must quit this lovely town | we leave tomorrow | the bill | goodbye
 negation | it does not start | the engine is broken
 negation | the lamp does not work | the work lamp is broken
 negation | I want sugar | I do not want cream | give me sugar

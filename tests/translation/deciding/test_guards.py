@@ -272,6 +272,8 @@ def test_no_idiom_or_hedge_is_skipped_by_the_quick_test_for_them():
 def test_the_reason_names_the_side_that_does_it():
     assert "the query asks what" in firm("It is open?", ["It is open."])
     assert "the query states what" in firm("It is open.", ["It is open?"])
+    assert "query has 5 where the match has 2" in firm("room 5", ["room 2"])
+    assert "query has none where" in firm("a room", ["room 2"])
     assert "the match says 'never'" in firm("I eat red meat", ["I never eat meat"])
 
 
