@@ -67,3 +67,22 @@ def test_real_queries_are_judged_and_those_that_a_guard_stops_set_aside(
     assert [(trial.number, trial.truth) for trial in trials] == list(enumerate(Truth))
     kept = calibration.unstopped(trials, Objector(proposer.entries))
     assert [trial.number for trial in kept] == [0, 1]
+
+
+@pytest.mark.parametrize(("similarity", "stands"), [(0.39, True), (0.4, False)])
+def test_a_pattern_yields_only_to_an_entry_that_is_near(repeats, similarity, stands):
+    other = Fake(label=repeats.entries.targets.index("lift"), similarities=[similarity])
+    repeat = repeats.find(read("I want soap"))
+    assert repeats.stands(repeat, Fake(ranked=[other])) is stands
+
+
+def test_a_refusal_wins_among_sentences_that_are_the_same():
+    book = Phrasebook(["open the safe please"], ["buka"], refusals=["open the safe"])
+    found = Translator().fit(book).translate("hello, open the safe")
+    assert found.outcome == "none"
+
+
+def test_the_senses_of_an_exact_match_share_the_confidence():
+    book = Phrasebook(["May"] * 2, ["Mei", "Boleh"], contexts=["month", "verb"])
+    result = Translator().fit(book).translate("May")
+    assert (result.outcome, result.confidence) == ("ask", 0.5)
