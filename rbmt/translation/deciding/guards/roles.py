@@ -13,8 +13,8 @@ from rbmt.translation.language.statement import Statement
 
 DIRECTIONS = frozenset(["to", "into", "than", "for", "from", "before", "after"])
 AS_SUBJECT, AS_OBJECT = frozenset(["i", "we"]), frozenset(["me", "us"])
-AGREEING = known.AUXILIARIES - known.MODALS - {"had", "should", "must"}
-STRESSING = frozenset(["really", "very", "just"])
+AGREEING = ("am", "is", "are", "was", "were", "has", "have", "do", "does", "did")
+PASSED_OVER = frozenset([*AGREEING, "really", "very", "just"])
 
 
 def person(case: Comparison) -> Objection | None:
@@ -59,8 +59,8 @@ def _human(word: str) -> bool:
 
 @lru_cache(maxsize=2**14)
 def _impersonal(sentence: Statement) -> list[str]:
-    """The words with every pronoun alike, and without the verbs that agree with it."""
-    keys = (k for k in sentence.keys if k.isalpha() and k not in AGREEING | STRESSING)
+    """The words with every pronoun alike, less agreeing verbs and mere stress."""
+    keys = (k for k in sentence.keys if k.isalpha() and k not in PASSED_OVER)
     return ["someone" if key in known.PERSONS else stem(key) for key in keys]
 
 
