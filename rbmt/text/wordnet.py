@@ -3,10 +3,10 @@
 A synset is an integer. Words are lower-case, with spaces inside phrases.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Collection, Mapping
-from functools import cache
-from itertools import pairwise
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,14 @@ _ENDINGS = {
     "r": "",
 }
 _RULES = {pos: [r.split(">") for r in rules.split()] for pos, rules in _ENDINGS.items()}
+_DETACHED = {pos: tuple(ending for ending, _ in rules) for pos, rules in _RULES.items()}
+
+
+class _Reading(NamedTuple):
+    """A dictionary form, by its number, with its synsets in one part of speech."""
+
+    form: int
+    synsets: list[int]
 
 
 class _Rows:
@@ -46,9 +54,8 @@ class WordNet:
 
     def __init__(self, table: Mapping[str, np.ndarray]) -> None:
         self._words = table["words"].tobytes().decode().split("\n")
+        self._numbers = dict(zip(self._words, range(len(self._words)), strict=True))
         self._pos_ends = table["pos_ends"].tolist()
-        spans = pairwise([0, *self._pos_ends])
-        self._pos_spans = dict(zip(PARTS_OF_SPEECH, spans, strict=True))
         self._senses = _Rows(table, "senses")
         self._lemmas = _Rows(table, "lemmas")
         self._links = _Rows(table, "links")
@@ -56,6 +63,8 @@ class WordNet:
         lines = table["exceptions"].tobytes().decode().split("\n")
         rows = (line.split("\t") for line in lines)
         self._exceptions = {(pos, form): bases for pos, form, *bases in rows}
+        self._irregular = {form for _, form in self._exceptions}
+        self._readings = lru_cache(maxsize=2**14)(self._read)
 
     def pos(self, synset: int) -> str:
         """The part of speech: "n", "v", "a" or "r"."""
@@ -63,7 +72,8 @@ class WordNet:
 
     def base_forms(self, word: str, pos: str = PARTS_OF_SPEECH) -> list[str]:
         """The dictionary forms of a word: "mice" gives "mouse"."""
-        return list(dict.fromkeys(self._words[w] for w, _ in self._look_up(word, pos)))
+        forms = [self._words[w] for w, _ in self._look_up(word, pos)]
+        return list(dict.fromkeys(forms))
 
     def senses(
         self, word: str, pos: str = PARTS_OF_SPEECH, top: int | None = None
@@ -72,7 +82,7 @@ class WordNet:
 
         At most `top` are kept for each dictionary form and part of speech.
         """
-        found = (s for _, synsets in self._look_up(word, pos) for s in synsets[:top])
+        found = [s for _, synsets in self._look_up(word, pos) for s in synsets[:top]]
         return list(dict.fromkeys(found))
 
     def lemmas(self, synset: int) -> list[str]:
@@ -113,17 +123,19 @@ class WordNet:
         up, down = self.ancestors(first), self.ancestors(second)
         return 1 + min((up[s] + down[s] for s in up if s in down), default=np.inf)
 
-    def _look_up(self, word: str, parts: str) -> list[tuple[int, list[int]]]:
-        """(Dictionary form, its synsets) for each reading of a surface word."""
+    def _look_up(self, word: str, parts: str) -> list[_Reading]:
+        readings = self._readings(word)
+        return [reading for pos in parts for reading in readings.get(pos, ())]
+
+    def _read(self, word: str) -> dict[str, list[_Reading]]:
+        """What a surface word may be, in each part of speech that it may have."""
         word = word.lower().replace("_", " ")
-        itself = self._entry(word)
-        readings = []
-        for pos in parts:
-            others = [self._entry(base) for base in self._bases(word, pos)]
-            first, stop = self._pos_spans[pos]
-            for w, senses in filter(None, [itself, *others]):
-                if synsets := [s for s in senses if first <= s < stop]:
-                    readings.append((w, synsets))
+        readings = {pos: [own] for pos, own in self._entry(word).items()}
+        for pos, endings in _DETACHED.items():
+            if word.endswith(endings) or word in self._irregular:
+                for base in self._bases(word, pos):
+                    if reading := self._entry(base).get(pos):
+                        readings.setdefault(pos, []).append(reading)
         return readings
 
     def _bases(self, word: str, pos: str) -> list[str]:
@@ -133,11 +145,16 @@ class WordNet:
             for ending, replacement in _RULES[pos]
             if word.endswith(ending)
         ]
-        return bases and [base for base in dict.fromkeys(bases) if base != word]
+        return [base for base in dict.fromkeys(bases) if base != word]
 
-    def _entry(self, form: str) -> tuple[int, list[int]] | None:
-        w = bisect_left(self._words, form)
-        return (w, self._senses[w]) if self._words[w : w + 1] == [form] else None
+    def _entry(self, form: str) -> dict[str, _Reading]:
+        entry: dict[str, _Reading] = {}
+        if (number := self._numbers.get(form)) is not None:
+            for synset in self._senses[number]:
+                if (pos := self.pos(synset)) not in entry:
+                    entry[pos] = _Reading(number, [])
+                entry[pos].synsets.append(synset)
+        return entry
 
 
 @cache
