@@ -55,9 +55,11 @@ class Objector:
         labels, sentences = self.entries.labels, self.entries.sentences
         several = np.flatnonzero(np.bincount(labels)[labels] > 3)
         sample = np.random.default_rng(0).permutation(several)[:SAMPLED]
-        adding = 0
+        adding, usual = 0, USUAL * (len(sample) + PRIOR_WORDINGS)
         for entry in sample:
             own = np.flatnonzero(labels == labels[entry])[:MAX_EXAMPLES]
             others = [sentences[other] for other in own if other != entry]
             adding += partly_matches(sentences[entry], others)
-        return adding > USUAL * (len(sample) + PRIOR_WORDINGS)
+            if adding > usual:
+                return True
+        return False

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from rbmt.text.tokens import stem
 from rbmt.translation.language import guard_words as known
@@ -18,6 +18,7 @@ FREE_OF = re.compile(r"\b(\w+) - free\b")
 CLOCK = re.compile(r"([01]\d|2[0-3]):[0-5]\d")
 NOT_CONTENT = known.FILLERS | known.NEGATIONS | known.CLAUSE_ENDS
 SUPPORT = frozenset(["do", "does", "did", "any", "some", "a", "an", "ever", "longer"])
+NEGATION_INITIALS = frozenset(word[0] for word in known.NEGATION_SPELLINGS)
 UNSAID = known.NEGATIONS | SUPPORT
 TIME_WORDS = frozenset(["a", "an", *number_words.TIMES_OF_DAY, *number_words.DAYS])
 
@@ -32,7 +33,6 @@ class Statement:
     negation: str = ""  # the last such word
     negations: int = 0
     hedges: int = 0  # negations that may only be polite: "I don't know how to"
-    frame: tuple[str, ...] = ()  # what is left without any negation
     implied: set[str] = field(default_factory=set)  # "not" in other words
     denied: set[str] = field(default_factory=set)  # the first word after a negation
     affirmed: set[str] = field(default_factory=set)  # words out of a negation's reach
@@ -44,6 +44,13 @@ class Statement:
     times: dict[str, str] = field(default_factory=dict)  # part of the day: its word
     days: dict[str, str] = field(default_factory=dict)
 
+    @cached_property
+    def frame(self) -> tuple[str, ...]:
+        """What is left without any negation."""
+        if not self.sentence.english:
+            return tuple(key for key in self.keys if key in self.content)
+        return tuple([stem(k) for k in self.keys if k not in UNSAID and is_word(k)])
+
 
 @lru_cache(maxsize=2**14)
 def statement(sentence: Sentence) -> Statement:
@@ -51,7 +58,8 @@ def statement(sentence: Sentence) -> Statement:
     plain = sentence.plain_keys
     keys = [plain[i] for i in sentence.core.positions] or plain
     if sentence.english:
-        keys = list(map(_unmistaken, _without_idioms(" ".join(keys)).split()))
+        keys = _without_idioms(" ".join(keys)).split()
+        keys = [_unmistaken(k) if k[0] in NEGATION_INITIALS else k for k in keys]
     elif keys[1:2] == [","] and languages.negations(keys[:1], sentence.language):
         keys = keys[2:]  # "No, quiero ir" denies nothing
     found = Statement(sentence, keys)
@@ -63,7 +71,6 @@ def statement(sentence: Sentence) -> Statement:
         denying = languages.negations([*keys, sentence.mood], sentence.language)
         found.negation, found.negations = "".join(denying[-1:]), len(denying)
         found.content = set(filter(is_word, keys)).difference(denying)
-        found.frame = tuple(key for key in keys if key in found.content)
     for number in numbers(sentence):
         _read_number(found, number)
     return found
@@ -119,7 +126,6 @@ def _read_times(found: Statement) -> None:
 
 
 def _read_english(found: Statement) -> None:
-    found.frame = tuple([stem(k) for k in found.keys if k not in UNSAID and is_word(k)])
     text = " ".join(found.keys)
     if "no" in text:  # as every hedge has
         text, found.hedges = HEDGE.subn(" ", text)

@@ -10,6 +10,8 @@ SHORT = 5  # content words; in a longer query a negation is often an aside
 def negation(case: Comparison) -> Objection | None:
     """One side denies what the other affirms."""
     asked, given, twins = case
+    if not _count(asked) and not any(map(_count, given)):
+        return None
     copies = [example for example in given if example.frame == asked.frame]
     if copies and all(_count(copy) != _count(asked) for copy in copies):
         return _objection(asked, copies[0], added=_count(asked) > _count(copies[0]))

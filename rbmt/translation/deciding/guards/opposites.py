@@ -34,8 +34,10 @@ def _may_clash(asked: Statement, example: Statement) -> bool:
         if (known.PARTICLES[particle], neighbour) in example.particles:
             return True
     ours, theirs = asked.words.items(), example.words.items()
+    if not (gone := theirs - ours):
+        return False
     opposed = set().union(*[opposites_of(word) for word, _ in ours - theirs])
-    return any(not opposed.isdisjoint(_forms(word)) for word, _ in theirs - ours)
+    return any(not opposed.isdisjoint(_forms(word)) for word, _ in gone)
 
 
 def _clash(

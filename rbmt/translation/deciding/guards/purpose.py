@@ -40,6 +40,8 @@ IS_SOMEONE = re.compile(r"i am (?:an?|the) (?!bit|little)")
 def question(case: Comparison) -> Objection | None:
     """One side ends in a question mark and the other in a full stop."""
     query = case.asked.sentence
+    if not query.mood or all(e.sentence.mood in ("", query.mood) for e in case.given):
+        return None
     copies = [e for e in case.given if _bag(e) == _bag(case.asked)]
     # In other words, "could you call a taxi?" may well be "I need a taxi."
     inquires = query.mood == "?" and not query.requests
@@ -58,21 +60,24 @@ def _bag(sentence: Statement) -> set[str]:
 
 def asking(case: Comparison) -> Objection | None:
     """The query is after something that no wording is, such as a reason."""
-    asked, given, twins = case
-    copied = any(_bag(twin) == _bag(asked) for twin in twins)
+    asked, given, _ = case
     text = " ".join(asked.keys)
     sought = next((name for name, first in OPENINGS.items() if first.match(text)), "")
     if sought and not any(HINTS[sought].search(" ".join(e.keys)) for e in given):
         found = f"the query asks for {sought}, and the match does not"
-    elif copied and _inquires(asked) and not any(e.sentence.asks for e in given):
+    elif _inquires(asked) and not any(e.sentence.asks for e in given) and _copied(case):
         found = "the query asks what the match states"
-    elif copied and not asked.sentence.asks and all(map(_inquires, given)):
+    elif not asked.sentence.asks and all(map(_inquires, given)) and _copied(case):
         found = "the query states what the match asks"
     elif _has_what_is_wanted(case) or _introduces(case) or _hands_over(case):
         found = "the query states what the match asks for"
     else:
         return None
     return Objection("asking", f"purpose: {found}", firm=False)
+
+
+def _copied(case: Comparison) -> bool:
+    return any(_bag(twin) == _bag(case.asked) for twin in case.twins)
 
 
 def _inquires(sentence: Statement) -> bool:
@@ -142,6 +147,8 @@ def _complains(sentence: Statement) -> bool:
 
 def _says(sentence: Statement, words: frozenset[str]) -> str:
     """The first of these words that the sentence affirms."""
+    if words.isdisjoint(sentence.words):
+        return ""
     affirmed = (word for word, negated in sentence.words.items() if not negated)
     return next((word for word in affirmed if word in words), "")
 

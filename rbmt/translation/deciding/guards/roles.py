@@ -1,6 +1,5 @@
 """Tell who does what to whom."""
 
-from collections import Counter
 from functools import lru_cache
 from itertools import combinations, dropwhile, takewhile
 
@@ -26,8 +25,11 @@ def person(case: Comparison) -> Objection | None:
         return _about("query", strangers[0])
     if all(theirs) and not ours and not accounted_for(theirs[0][0], [asked]):
         return _about("match", theirs[0][0])
+    differing = [twin for twin in twins if persons(twin) != persons(asked)]
+    if not differing:
+        return None
     copies = [twin for twin in twins if _impersonal(twin) == _impersonal(asked)]
-    if copies and all(persons(copy) != persons(asked) for copy in copies):
+    if copies and all(copy in differing for copy in copies):
         reason = "different person: the query and the match differ in who is meant"
         return Objection("person", reason, firm=False)
     return None
@@ -100,8 +102,9 @@ def _crossing(asked: Statement, example: Statement) -> tuple[str, str, str] | No
 @lru_cache(maxsize=2**14)
 def _places(sentence: Statement) -> dict[str, int]:
     """Where each word stands, if it stands only once."""
-    counts = Counter(sentence.keys)
-    return {key: i for i, key in enumerate(sentence.keys) if counts[key] == 1}
+    last = {key: i for i, key in enumerate(sentence.keys)}
+    repeated = {key for i, key in enumerate(sentence.keys) if last[key] != i}
+    return {key: i for key, i in last.items() if key not in repeated}
 
 
 def exchange(case: Comparison) -> Objection | None:

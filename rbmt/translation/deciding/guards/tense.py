@@ -11,6 +11,7 @@ from rbmt.translation.language.statement import Statement
 
 BEFORE_THE_VERB = known.SUBJECTS | {"have", "has", "already", "just"}
 PAST = frozenset(["did", "was", "were", "been", "ago", "yesterday"])
+NEVER_PAST = known.FILLERS - {"had"}
 ASKS_IF_DONE = re.compile(r"have (?:i|you|we|they) (?!got|an?\b|any)")
 # Before a subject, these make a past form speak of no past: "am I allowed".
 NOT_YET = known.MODALS | {"am", "is", "are", "do", "does", "if"}
@@ -34,12 +35,12 @@ def tense(case: Comparison) -> Objection | None:
 def done(case: Comparison) -> Objection | None:
     """The query reports as done what the match asks for: "you cancelled my room"."""
     asked, given, _ = case
-    if asked.sentence.requests or not known.WANTING.isdisjoint(asked.keys):
-        return None
-    for word in filter(_is_past_form, asked.keys[:OPENING]):
+    new = (w for w in asked.keys[:OPENING] if not any(w in e.words for e in given))
+    for word in filter(_is_past_form, new):
+        if asked.sentence.requests or not known.WANTING.isdisjoint(asked.keys):
+            return None
         verbs = set(dictionary().base_forms(word, "v")) - known.FILLERS
-        reported = any(word in example.words for example in given)
-        if not reported and any(verbs & _requested(example) for example in given):
+        if any(verbs & _requested(example) for example in given):
             reason = f"tense: the query says {word!r} of what the match asks for"
             return Objection("tense", reason, firm=False)
     return None
@@ -71,7 +72,7 @@ def _past(sentence: Statement) -> bool:
 
 @lru_cache(maxsize=2**14)
 def _is_past_form(word: str) -> bool:
-    if word.endswith(("s", "ing")) or word in known.FILLERS - {"had"}:
+    if word.endswith(("s", "ing")) or word in NEVER_PAST:
         return False
     forms = dictionary().base_forms(word, "v")
     return any(form != word for form in forms)

@@ -1,7 +1,6 @@
 """What a sentence speaks of, and whether another speaks of it too."""
 
 from functools import lru_cache
-from itertools import groupby
 
 from rbmt.text.tokens import stem
 from rbmt.translation.language import guard_words as known
@@ -27,13 +26,13 @@ def persons(sentence: Statement) -> list[str]:
 @lru_cache(maxsize=2**14)
 def clauses_of(sentence: Statement) -> list[list[str]]:
     """The topic words of each clause that has any."""
-    runs = groupby(sentence.keys if sentence.sentence.english else [], _opens_clause)
-    topics = ([key for key in run if is_topic(key)] for _, run in runs)
-    return [clause for clause in topics if clause]
-
-
-def _opens_clause(key: str) -> bool:
-    return key in CLAUSE_OPENINGS
+    clauses: list[list[str]] = [[]]
+    for key in sentence.keys if sentence.sentence.english else []:
+        if key in CLAUSE_OPENINGS:
+            clauses.append([])
+        elif is_topic(key):
+            clauses[-1].append(key)
+    return list(filter(None, clauses))
 
 
 def is_topic(key: str) -> bool:
@@ -42,7 +41,8 @@ def is_topic(key: str) -> bool:
 
 @lru_cache(maxsize=2**14)
 def topics_of(sentence: Statement) -> list[str]:
-    return list(dict.fromkeys(word for words in clauses_of(sentence) for word in words))
+    keys = sentence.keys if sentence.sentence.english else []
+    return list(filter(is_topic, dict.fromkeys(keys)))
 
 
 def accounted_for(word: str, others: list[Statement]) -> bool:

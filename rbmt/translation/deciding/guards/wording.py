@@ -26,13 +26,14 @@ def swap(case: Comparison) -> Objection | None:
     """A near copy has an unrelated word in the place of one of the match's."""
     asked, given, twins = case
     for twin in twins or given[:1]:
-        copied = nearly_copies(asked, twin)
         named = topics_of(twin) + [key for key in twin.keys if key in known.SUBJECTS]
         new = [word for word in topics_of(asked) if word not in twin.words]
         gone = [word for word in named if word not in asked.words]
+        copied = new and gone and nearly_copies(asked, twin)
         for ours, theirs in product(new, gone):
             head = _following(asked, ours)  # "bus station", "train station"
-            if not copied and not (is_topic(head) and head == _following(twin, theirs)):
+            same_head = is_topic(head) and head == _following(twin, theirs)
+            if not same_head and not copied:
                 continue
             if not accounted_for(ours, given) and not accounted_for(theirs, [asked]):
                 found = f"the query has {ours!r} where the match has {theirs!r}"
