@@ -12,6 +12,7 @@ from rbmt.translation.matching import ranking
 from rbmt.translation.matching.encoder import Encoder
 from rbmt.translation.matching.entries import Entries
 from rbmt.translation.matching.matcher import Matcher
+from rbmt.translation.matching.shortlist import ShortlistMatcher
 from rbmt.translation.matching.space import Space
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def learn(
     elif ranking.affords_head(len(labels), int(labels.max()) + 1):
         matcher = ranking.HeadMatcher(space, labels, entries.groups)
     else:
-        matcher = ranking.ShortlistMatcher(space, labels)
+        matcher = ShortlistMatcher.of(space, labels)
     return Proposer(entries, space, matcher, checker, known.looseness)
 
 

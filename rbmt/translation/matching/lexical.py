@@ -1,8 +1,7 @@
-"""How alike a query and the sources are in spelling, and an index of their words."""
+"""How alike a query and the sources are in spelling."""
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,7 +18,6 @@ from rbmt.translation.matching.sparse_rows import (
     stacked,
 )
 
-POSTINGS_BUDGET = 1_500
 CHUNK = 10_000
 
 
@@ -127,41 +125,7 @@ class LexicalSpace:
         letters, pairs = self.words[rows] @ self.runs, self.pairs[rows]
         return (letters @ letters.T).toarray() + (pairs @ pairs.T).toarray()
 
-    def words_of(self, row: int) -> np.ndarray:
-        """A source's words, by their numbers in the vocabulary."""
-        return self.words.indices[self.words.indptr[row] : self.words.indptr[row + 1]]
-
-    @cached_property
-    def _postings(self) -> sparse.csr_array:
-        """The sources that hold each word, weighted by its rarity."""
-        postings = self.words.T.tocsr()
-        postings.data *= np.repeat(self.word_rarity**2, np.diff(postings.indptr))
-        return postings
-
-    def shortlist(self, words: list[str], size: int) -> np.ndarray:
-        """At most ``size`` sources that share the query's rarer words."""
-        postings, ends = self._postings, self._postings.indptr
+    def numbers(self, words: list[str]) -> np.ndarray:
+        """The numbers of those of these words that a source has, in rising order."""
         known = {self.vocabulary[word] for word in words if word in self.vocabulary}
-        spans = [slice(ends.item(word), ends.item(word + 1)) for word in sorted(known)]
-        spans.sort(key=lambda span: span.stop - span.start)
-        chosen, read = spans[:1], 0
-        for span in spans[1:]:
-            read += span.stop - span.start
-            if read > POSTINGS_BUDGET:
-                break
-            chosen.append(span)
-        if not chosen:
-            return np.zeros(0, int)
-        holders = np.concatenate([postings.indices[span] for span in chosen])
-        weights = np.concatenate([postings.data[span] for span in chosen])
-        order = holders.argsort(kind="stable")
-        holders = holders[order]
-        firsts = np.flatnonzero(np.append(True, holders[1:] != holders[:-1]))
-        return holders[firsts[largest(np.add.reduceat(weights[order], firsts), size)]]
-
-
-def largest(values: np.ndarray, count: int) -> np.ndarray:
-    """The positions of the ``count`` largest values, in no special order."""
-    if len(values) <= count:
-        return np.arange(len(values))
-    return (-values).argpartition(count)[:count]
+        return np.array(sorted(known), np.intp)

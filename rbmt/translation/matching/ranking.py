@@ -1,14 +1,12 @@
-"""From similarities to ranked targets: by a head, a shortlist or the thesis."""
+"""From similarities to ranked targets: by a head, or by the thesis."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rbmt.translation.errors import InputError
 from rbmt.translation.matching.blocks import row_by_row
-from rbmt.translation.matching.lexical import largest
 from rbmt.translation.matching.matcher import Ranked
 from rbmt.translation.matching.space import Query, Space
 
@@ -21,16 +19,7 @@ BIAS = 0.1  # added to every similarity, it gives each target an intercept
 GROUP_SHARE = 0.4
 MAX_HEAD_ROWS = 2_000
 MAX_HEAD_WORK = 1e9  # sources squared, times targets
-
-GLANCE = 8  # sources that the index proposes
-SHORTLIST = 64
-WIDEST = 4_096  # sources searched for further candidates
-NEAR_COPY = 0.6
-CLEAR_LEAD = 0.15
 SHARPNESS = 6.0  # puts similarities on the scale of a head's scores
-
-# One query's similarity to some sources, or to all.
-Measure = Callable[[np.ndarray | None], np.ndarray]
 
 
 def affords_head(n_sources: int, n_targets: int) -> bool:
@@ -117,86 +106,6 @@ class HeadMatcher:
     def without(self, held: np.ndarray) -> "HeadMatcher":
         rows = np.flatnonzero(~held)
         return HeadMatcher(self.space, self.labels, self.groups, rows, self.gram)
-
-
-class ShortlistMatcher:
-    """Fits the classifier for each query, to its nearest sources alone.
-
-    A near copy of one source, which the index of words finds, needs no classifier.
-    """
-
-    def __init__(
-        self, space: Space, labels: np.ndarray, held: np.ndarray | None = None
-    ) -> None:
-        self.space, self.labels, self.held = space, labels, held
-
-    def match(self, queries: Sequence[Query], top: int) -> list[list[Ranked]]:
-        return [self._match(query, top) for query in queries]
-
-    def _match(self, query: Query, top: int) -> list[Ranked]:
-        spelling = self.space.lexical.read(query.tokens)
-        measure = partial(self.space.similarities, query, spelling)
-        rows = self.space.lexical.shortlist(query.tokens, GLANCE)
-        ranked = self._by_similarity(measure, rows)
-        if not _settled(ranked):
-            nearby = np.union1d(rows, self._nearest(measure, SHORTLIST))
-            ranked = self._by_head(self._by_similarity(measure, nearby))
-        size, widest = SHORTLIST, min(len(self.labels), max(WIDEST, SHORTLIST * top))
-        while (
-            len(ranked) < min(top, self.space.lexical.n_targets) and size < 4 * widest
-        ):
-            listed, last = {found.label for found in ranked}, ranked[-1].score
-            wider = self._by_similarity(measure, self._nearest(measure, size))
-            ranked += [
-                found._replace(score=min(found.score, last))
-                for found in wider
-                if found.label not in listed
-            ]
-            size *= 4
-        return ranked[:top]
-
-    def without(self, held: np.ndarray) -> "ShortlistMatcher":
-        return ShortlistMatcher(self.space, self.labels, held)
-
-    def _nearest(self, measure: Measure, size: int) -> np.ndarray:
-        similarities = measure(None)
-        if self.held is not None:
-            similarities[self.held] = -np.inf
-        return largest(similarities, size)
-
-    def _by_similarity(self, measure: Measure, rows: np.ndarray) -> list[Ranked]:
-        """The targets of these rows, each scored by its nearest."""
-        if self.held is not None:
-            rows = rows[~self.held[rows]]
-        similarities = measure(rows).tolist()
-        found: dict[int, Ranked] = {}
-        pairs = zip(similarities, rows.tolist(), strict=True)
-        for similarity, row in sorted(pairs, key=lambda pair: (-pair[0], pair[1])):
-            label = self.labels.item(row)
-            if label not in found:
-                found[label] = Ranked(label, SHARPNESS * similarity, [], [])
-            found[label].rows.append(row)
-            found[label].similarities.append(similarity)
-        return list(found.values())
-
-    def _by_head(self, ranked: list[Ranked]) -> list[Ranked]:
-        sizes = [len(found.rows) for found in ranked]
-        if max(sizes) == 1 or len(sizes) == 1:  # there is nothing to learn
-            return ranked
-        rows = np.concatenate([found.rows for found in ranked])
-        similarities = np.concatenate([found.similarities for found in ranked])
-        numbers = np.arange(len(ranked)).repeat(sizes)
-        head = fit_head(self.space.gram(rows) + BIAS, numbers)
-        scores = ((similarities + BIAS) @ head).tolist()
-        scored = [r._replace(score=s) for r, s in zip(ranked, scores, strict=True)]
-        return sorted(scored, key=lambda found: -found.score)
-
-
-def _settled(ranked: list[Ranked]) -> bool:
-    if len(ranked) < 2:
-        return False
-    first, second = ranked[0].similarities[0], ranked[1].similarities[0]
-    return first > NEAR_COPY and first - second > CLEAR_LEAD
 
 
 class PrintedMatcher:

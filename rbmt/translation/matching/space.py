@@ -13,10 +13,12 @@ from rbmt.translation.matching.blocks import fit_block, row_by_row
 from rbmt.translation.matching.encoder import Encoder, unit
 from rbmt.translation.matching.lexical import LexicalSpace, Spelling
 from rbmt.translation.matching.spelling_table import SpellingTable
+from rbmt.translation.matching.word_index import WordIndex
 from rbmt.translation.matching.word_vectors import SIZE
 from rbmt.translation.matching.words import Vocabulary, Words
 
 SAMPLE = 100  # sources, to tell the script by
+COMPILED_FROM = 30_000  # sources; beside learning so many, loading numba costs little
 
 
 class Recipe(NamedTuple):
@@ -37,6 +39,26 @@ class Query(NamedTuple):
     meaning: np.ndarray
 
 
+class _Classes(NamedTuple):
+    lexical: type[LexicalSpace] = LexicalSpace
+    vocabulary: type[Vocabulary] = Vocabulary
+    word_index: type[WordIndex] = WordIndex
+
+
+def _classes_for(n_sources: int) -> _Classes:
+    if n_sources < COMPILED_FROM:
+        return _Classes()
+    try:
+        from rbmt.translation.matching import compiled
+    except (ImportError, RuntimeError):  # no numba, or no folder for its cache
+        return _Classes()
+    return _Classes(
+        compiled.CompiledLexicalSpace,
+        compiled.CompiledVocabulary,
+        compiled.CompiledWordIndex,
+    )
+
+
 class Space:
     """The sources as vectors, whose inner product is a weighted mean of cosines.
 
@@ -54,10 +76,11 @@ class Space:
         tokens = [source.tokens for source in sources]
         self.recipe = recipe = _for_script(recipe, tokens)
         self.encoders, self.embeddings = encoders, embeddings
-        self.lexical = LexicalSpace(
+        self._classes = _classes_for(len(sources))
+        self.lexical = self._classes.lexical(
             tokens, labels, sources[0].english, recipe.letters, recipe.pairs
         )
-        self.vocabulary = Vocabulary(self.lexical)
+        self.vocabulary = self._classes.vocabulary(self.lexical)
 
         vectors, origins = list(embeddings), [encoder.origin for encoder in encoders]
         shares = [recipe.encoders / len(encoders) for _ in encoders]
@@ -103,6 +126,10 @@ class Space:
         meanings = np.array([query.meaning for query in queries])
         by_spelling = self._spelling_table.of([query.tokens for query in queries])
         return by_spelling + row_by_row(meanings, self.meanings.T)
+
+    @cached_property
+    def index(self) -> WordIndex:
+        return self._classes.word_index(self.lexical)
 
     @cached_property
     def _spelling_table(self) -> SpellingTable:

@@ -63,3 +63,10 @@ def scale_rows(matrix: sparse.csr_array, squared: np.ndarray, share: float) -> N
     """In place, from these squared lengths to the share."""
     factors = np.sqrt(share / squared.clip(1e-30))
     matrix.data *= np.repeat(factors, np.diff(matrix.indptr))
+
+
+def largest(values: np.ndarray, count: int) -> np.ndarray:
+    """The positions of the ``count`` largest values, in no special order."""
+    if len(values) <= count:
+        return np.arange(len(values))
+    return (-values).argpartition(count)[:count]

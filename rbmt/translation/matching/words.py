@@ -77,19 +77,13 @@ class Vocabulary:
         """What a query and each target's rows, nearest first, lack of each other."""
         if not len(ours.weights):
             return [Unmatched()] * len(targets)
-        numbers: list[int] = []
-        nearest = []  # where each target's nearest wording is among the numbers
-        for rows in targets:
-            first, *others = map(self._words_of, rows)
-            nearest.append(slice(len(numbers), len(numbers) + len(first)))
-            numbers += dict.fromkeys(chain(first, *others))
-        places = np.array(numbers)
-        cosines = ours.directions @ self.known.directions.take(places, 0).T
+        numbers, nearest = self._words_of(targets)
+        cosines = self.known.directions.take(numbers, 0) @ ours.directions.T
 
-        found = np.maximum.reduceat(cosines, [span.start for span in nearest], axis=1)
-        lacked = ((1 - found.T) * ours.weights).tolist()
-        their_weights = self.known.weights[places]
-        kept = (their_weights * np.maximum.reduce(cosines)).tolist()
+        found = np.maximum.reduceat(cosines, [span.start for span in nearest])
+        lacked = ((1 - found) * ours.weights).tolist()
+        their_weights = self.known.weights[numbers]
+        kept = (their_weights * np.maximum.reduce(cosines.T.copy())).tolist()
         theirs, weights = their_weights.tolist(), ours.weights.tolist()
         whole, heaviest = sum(weights), max(weights)
         return [
@@ -101,8 +95,17 @@ class Vocabulary:
             for lack, span in zip(lacked, nearest, strict=True)
         ]
 
-    def _words_of(self, row: int) -> list[int]:
-        return self._lexical.words_of(row).tolist() or [-1]
+    def _words_of(self, targets: Sequence[list[int]]) -> tuple[np.ndarray, list[slice]]:
+        """Each target's words in turn, and where those of its nearest wording are."""
+        # Views give Python's own integers, which are quicker to hash than NumPy's.
+        ends, words = self._lexical.words.indptr.data, self._lexical.words.indices.data
+        numbers: list[int] = []
+        nearest = []
+        for rows in targets:
+            first, *others = [words[ends[row] : ends[row + 1]] or [-1] for row in rows]
+            nearest.append(slice(len(numbers), len(numbers) + len(first)))
+            numbers += dict.fromkeys(chain(first, *others))
+        return np.array(numbers), nearest
 
 
 def _as_words(vectors: np.ndarray, factors: np.ndarray) -> Words:

@@ -15,6 +15,7 @@ from rbmt.translation.matching import lexical_features as lexicon
 from rbmt.translation.matching import ranking, word_vectors
 from rbmt.translation.matching.entries import Entries
 from rbmt.translation.matching.lexical import LexicalSpace
+from rbmt.translation.matching.shortlist import ShortlistMatcher
 from rbmt.translation.matching.space import Space
 
 
@@ -121,11 +122,11 @@ def test_the_shortlist_chooses_as_the_head_does(entries, space):
         return np.array([best.label for (best,) in matcher.match(queries, 1)])
 
     head = choices(ranking.HeadMatcher(space, entries.labels))
-    shortlist = choices(ranking.ShortlistMatcher(space, entries.labels))
+    shortlist = choices(ShortlistMatcher(space, entries.labels))
     assert np.mean(head == shortlist) > 0.95
 
 
-@pytest.mark.parametrize("kind", [ranking.HeadMatcher, ranking.ShortlistMatcher])
+@pytest.mark.parametrize("kind", [ranking.HeadMatcher, ShortlistMatcher])
 def test_held_rows_are_never_matched(entries, space, kind):
     held = np.arange(len(entries)) < 7
     matcher = kind(space, entries.labels).without(held)

@@ -12,7 +12,8 @@ from rbmt.translation.deciding.presets import RECIPES
 from rbmt.translation.deciding.proposals import Proposer
 from rbmt.translation.language.sentence import read
 from rbmt.translation.matching.entries import Entries
-from rbmt.translation.matching.ranking import HeadMatcher, ShortlistMatcher
+from rbmt.translation.matching.ranking import HeadMatcher
+from rbmt.translation.matching.shortlist import ShortlistMatcher
 from rbmt.translation.matching.space import Recipe, Space
 
 PRESET = "the preset"
