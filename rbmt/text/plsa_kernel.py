@@ -73,25 +73,28 @@ def run(
 
 
 def _visits(counts: csr_array, real: type) -> Visits:
-    by_term = counts.tocsc()
-    by_term.sum_duplicates()
-    cells = by_term.tocoo()  # in order of term, and then of document
-    blocks = cells.row // BLOCK
-    first = np.diff(cells.col, prepend=-1) != 0
-    last_block = blocks[np.diff(cells.col, append=-1) != 0][np.cumsum(first) - 1]
-    begins = first | (np.diff(blocks, prepend=-1) != 0)
+    terms, lengths, documents, values = [], [], [], []
+    for begin in range(0, counts.shape[0], BLOCK):
+        block = counts[begin : begin + BLOCK].tocsc()
+        block.sum_duplicates()
+        holders = np.diff(block.indptr)
+        terms.append(np.flatnonzero(holders))
+        lengths.append(holders[terms[-1]])
+        documents.append(block.indices + begin)
+        values.append(block.data)
 
-    # Small integers are sorted in one pass.
-    order = np.argsort(blocks.astype(np.min_scalar_type(blocks.max())), kind="stable")
-    starts = np.flatnonzero(begins[order])
-    heads = order[starts]
+    visited = np.concatenate(terms).astype(np.uint32)
+    turns = np.arange(len(visited))
+    earliest, latest = np.full(counts.shape[1], len(turns)), np.full(counts.shape[1], 0)
+    np.minimum.at(earliest, visited, turns)
+    np.maximum.at(latest, visited, turns)
     return Visits(
-        terms=cells.col[heads].astype(np.uint32),
-        first=first[heads],
-        last=blocks[heads] == last_block[heads],
-        starts=np.append(starts, len(order)),
-        documents=cells.row[order].astype(np.uint32),
-        counts=cells.data[order].astype(real),
+        terms=visited,
+        first=earliest[visited] == turns,
+        last=latest[visited] == turns,
+        starts=np.append(0, np.concatenate(lengths).cumsum()),
+        documents=np.concatenate(documents).astype(np.uint32),
+        counts=np.concatenate(values).astype(real),
     )
 
 
