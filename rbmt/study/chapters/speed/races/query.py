@@ -1,7 +1,7 @@
 """The translator against bm25s, one query at a time, from text to answer."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import inf
 
@@ -10,7 +10,7 @@ import numpy as np
 from rbmt.study import jobs
 from rbmt.study.chapters.speed import timing
 from rbmt.study.chapters.speed.races.sides import OURS, UNCHECKED, Row, require, side
-from rbmt.study.data import large_phrasebook
+from rbmt.study.data import large_benchmarks, large_phrasebook
 from rbmt.study.experiment import Experiment, Task
 from rbmt.translation.phrasebook import Phrasebook
 from rbmt.translation.translator import Translator
@@ -18,6 +18,7 @@ from rbmt.translation.translator import Translator
 Answer = Callable[[str], str | None]
 
 TURN = 100  # queries that a side answers before the next has its turn
+WARM_UP = 20  # queries
 STOP_LISTS = {"short stop list": "en", "long stop list": "en_plus"}
 WORD = re.compile(r"\w\w+")  # bm25s's own rule
 
@@ -56,43 +57,64 @@ def ask(
     return calls
 
 
-def job(pairs: int, queries: int, backend: str, seed: int) -> list[Row]:
-    """Queries that reword a source, with guards and without, and unmatched ones."""
-    require("bm25s", backend)
-    book, reworded, wanted = large_phrasebook.generate(pairs, 2 * queries, seed)
-    translator = Translator().fit(book)
-    sides: dict[str, Answer] = {OURS: partial(first_choice, translator)}
-    sides |= {name: bm25(book, backend, words) for name, words in STOP_LISTS.items()}
-    ask(sides, [f"{book.sources[0]} first"])  # compiles, and builds what is lazy
+class Race:
+    """The sides, ready for queries to one phrasebook."""
 
-    def heat(kind: str, texts: list[str], targets: list[str] | None) -> Iterator[Row]:
-        for name, calls in ask(sides, texts).items():
+    def __init__(self, book: Phrasebook, backend: str) -> None:
+        require("bm25s", backend)
+        self.problem = f"{len(book):,} pairs"
+        self.translator = Translator().fit(book)
+        self.sides: dict[str, Answer] = {OURS: partial(first_choice, self.translator)}
+        for name, words in STOP_LISTS.items():
+            self.sides[name] = bm25(book, backend, words)
+        # These compile each side's loops, and build what is lazy.
+        halves = [source[: len(source) // 2] for source in book.sources[:WARM_UP]]
+        ask(self.sides, [f"{book.sources[0]} first", *halves])
+
+    def heat(self, kind: str, texts: list[str], wanted: Sequence[object]) -> list[Row]:
+        """A row for each side. Its accuracy is there if any target is wanted."""
+        rows = []
+        for name, calls in ask(self.sides, texts).items():
             seconds = [call.seconds for call in calls]
             found = np.array([call.result for call in calls])
-            yield side(
+            row = side(
                 name,
-                f"{pairs:,} pairs",
+                self.problem,
                 float(np.median(seconds)),
                 kind=kind,
                 mean_seconds=np.mean(seconds),
-                accuracy=100 * np.mean(found == targets) if targets else None,
+                accuracy=100 * np.mean(found == wanted) if wanted else None,
             )
+            rows.append(row)
+        return rows
 
-    rows = list(heat("reworded", reworded[:queries], wanted[:queries]))
-    translator.guards = False
-    rows += heat("reworded, no guards", reworded[queries:], wanted[queries:])
-    translator.guards = True
+
+def job(sentences: str, pairs: int, queries: int, backend: str, seed: int) -> list[Row]:
+    """Real rewordings; or made-up ones, with guards and without, and unmatched ones."""
+    if sentences == "Tatoeba":
+        real = large_benchmarks.tatoeba(pairs, queries, seed)
+        race = Race(real.phrasebook, backend)
+        return race.heat("Tatoeba", real.queries, real.expected)
+    book, reworded, wanted = large_phrasebook.generate(pairs, 2 * queries, seed)
     unmatched = large_phrasebook.unmatched(reworded, seed)[: queries // 5]
-    return rows + list(heat("unmatched", unmatched, None))
+    race = Race(book, backend)
+    rows = race.heat("reworded", reworded[:queries], wanted[:queries])
+    race.translator.guards = False
+    rows += race.heat("reworded, no guards", reworded[queries:], wanted[queries:])
+    race.translator.guards = True
+    return rows + race.heat("unmatched", unmatched, [])
 
 
 def tasks(profile: str, seed: int) -> list[Task]:
     pairs = jobs.by_profile(profile, 5_000, 100_000)
     queries = jobs.by_profile(profile, 100, 1_000)
+    large = {"pairs": pairs, "queries": queries, "backend": "numba", "seed": seed}
+    # Small enough for every build, which cannot wait for bm25s to compile.
+    small = {"pairs": 1_200, "queries": 25, "backend": "numpy", "seed": seed}
     return [
-        # Small enough for every build, which cannot wait for bm25s to compile.
-        {"pairs": 1_200, "queries": 25, "backend": "numpy", "seed": seed},
-        {"pairs": pairs, "queries": queries, "backend": "numba", "seed": seed},
+        {"sentences": "made up"} | small,
+        {"sentences": "made up"} | large,
+        {"sentences": "Tatoeba"} | large,
     ]
 
 
@@ -100,6 +122,7 @@ QUERY = Experiment(
     "11/query",
     job,
     tasks,
+    data=["tatoeba/jpn.txt"],
     tolerance=UNCHECKED | {"mean_seconds": inf, "accuracy": 4},
     check_seconds=0,
 )
