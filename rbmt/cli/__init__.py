@@ -1,5 +1,7 @@
 """The ``rbmt`` command: arguments in, text out."""
 
+import atexit
+import gc
 import os
 import sys
 from collections import Counter
@@ -52,8 +54,15 @@ for command in (translate, train, evaluate, audit, page, book):
     app.command(cls=EachOptionOnce)(command)
 
 
+def _collect_garbage_rarely() -> None:
+    """Searching modules and tables for cycles takes much of a short command's time."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
     """Exit with 0, 1 for a failed book or closed pipe, 2 for bad input, or 130."""
+    _collect_garbage_rarely()
     for stream in sys.stdin, sys.stdout:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")

@@ -3,7 +3,7 @@
 A synset is an integer. Words are lower-case, with spaces inside phrases.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -54,7 +54,6 @@ class WordNet:
 
     def __init__(self, table: Mapping[str, np.ndarray]) -> None:
         self._words = table["words"].tobytes().decode().split("\n")
-        self._numbers = dict(zip(self._words, range(len(self._words)), strict=True))
         self._pos_ends = table["pos_ends"].tolist()
         self._senses = _Rows(table, "senses")
         self._lemmas = _Rows(table, "lemmas")
@@ -149,7 +148,8 @@ class WordNet:
 
     def _entry(self, form: str) -> dict[str, _Reading]:
         entry: dict[str, _Reading] = {}
-        if (number := self._numbers.get(form)) is not None:
+        number = bisect_left(self._words, form)  # a dict would be slow to build
+        if self._words[number : number + 1] == [form]:
             for synset in self._senses[number]:
                 if (pos := self.pos(synset)) not in entry:
                     entry[pos] = _Reading(number, [])
