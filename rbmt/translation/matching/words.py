@@ -78,12 +78,12 @@ class Vocabulary:
         if not len(ours.weights):
             return [Unmatched()] * len(targets)
         numbers, nearest = self._words_of(targets)
-        cosines = self.known.directions.take(numbers, 0) @ ours.directions.T
+        cosines = ours.directions @ self.known.directions.take(numbers, 0).T
 
-        found = np.maximum.reduceat(cosines, [span.start for span in nearest])
-        lacked = ((1 - found) * ours.weights).tolist()
+        found = np.maximum.reduceat(cosines, [span.start for span in nearest], axis=1)
+        lacked = ((1 - found.T) * ours.weights).tolist()
         their_weights = self.known.weights[numbers]
-        kept = (their_weights * np.maximum.reduce(cosines.T.copy())).tolist()
+        kept = (their_weights * np.maximum.reduce(cosines)).tolist()
         theirs, weights = their_weights.tolist(), ours.weights.tolist()
         whole, heaviest = sum(weights), max(weights)
         return [
