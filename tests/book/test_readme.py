@@ -9,6 +9,7 @@ import pytest
 from rbmt.book import records
 from rbmt.paths import ROOT
 from rbmt.study import result_files
+from rbmt.study.chapters.speed.standings import figures
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 MANUAL = (ROOT / "book" / "translator.md").read_text(encoding="utf-8")
@@ -53,13 +54,18 @@ def test_the_thesiss_translator(tracked):
     assert f"phrase-based system scores {snapped:.0f}" in RESULTS
 
 
-def test_the_speeds(tracked):
-    fast = "Times as fast /"
-    assert f"{tracked[f'{fast} PLSA, newsgroups']:.1f} times as fast" in RESULTS
-    assert f"{tracked[f'{fast} Density, no AVX-512']:.1f} times its" in RESULTS
-    assert f"{tracked[f'{fast} Equation 59, same problem']:.0f} times Cl" in RESULTS
-    slow = tracked["Times as slow / One query, reworded"]
-    assert f"{slow:.0f} times as slow" in RESULTS
+@pytest.mark.parametrize(
+    ("label", "words"),
+    [
+        ("fast / PLSA, newsgroups", "{} times as fast as scikit-learn's NMF"),
+        ("fast / Density, no AVX-512", "{} times its"),
+        ("fast / Equation 59, same problem", "{} times Clarabel"),
+        ("slow / One query, reworded", "{} times as slow as bm25s"),
+        ("slow / One query, Tatoeba", "{} times on real"),
+    ],
+)
+def test_the_speeds(tracked, label, words):
+    assert words.format(figures(tracked[f"Times as {label}"])) in RESULTS
 
 
 @pytest.mark.parametrize("page", [README, MANUAL], ids=["README", "manual"])

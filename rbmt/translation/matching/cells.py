@@ -11,6 +11,7 @@ from rbmt.translation.matching.sparse_rows import largest
 SAMPLE = 30  # vectors for each cell, from which the centres are learned
 ROUNDS = 4
 CHUNK = 4_096
+NO_ROWS = np.zeros(0, int)
 
 
 class Cells:
@@ -38,8 +39,15 @@ class Cells:
         entries = np.ones(len(cells), vectors.dtype), (cells, np.arange(len(cells)))
         return sparse.csr_array(entries, (len(self.centres), len(vectors)))
 
-    def nearest(self, vector: np.ndarray, size: int, opened: int) -> np.ndarray:
-        """The rows of the ``size`` nearest vectors in the ``opened`` nearest cells."""
-        cells = largest(self.centres @ vector, opened).tolist()
-        rows = np.concatenate([np.zeros(0, int), *(self.rows[cell] for cell in cells)])
-        return rows[largest(self._vectors.take(rows, axis=0) @ vector, size)]
+    def nearest(
+        self,
+        vector: np.ndarray,
+        size: int,
+        opened: int,
+    ) -> np.ndarray:
+        """The rows of the nearest vectors in some cells."""
+        cells = largest(self.centres @ vector, opened)
+        members = [self.rows[cell] for cell in cells]
+        rows = np.concatenate([NO_ROWS, *members])
+        cosines = self._vectors.take(rows, axis=0) @ vector
+        return rows[largest(cosines, size)]

@@ -1,11 +1,13 @@
 """The translator against bm25s, one query at a time, from text to answer."""
 
+import gc
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import inf
 
 import numpy as np
+import Stemmer
 
 from rbmt.study import jobs
 from rbmt.study.chapters.speed import timing
@@ -19,7 +21,12 @@ Answer = Callable[[str], str | None]
 
 TURN = 100  # queries that a side answers before the next has its turn
 WARM_UP = 20  # queries
-STOP_LISTS = {"short stop list": "en", "long stop list": "en_plus"}
+SET_UPS = {  # the stop list, and whether words are stemmed
+    "short stop list": ("en", False),
+    "long stop list": ("en_plus", False),
+    "no stop list": (None, False),
+    "stems, no stop list": (None, True),
+}
 WORD = re.compile(r"\w\w+")  # bm25s's own rule
 
 
@@ -29,16 +36,20 @@ def first_choice(translator: Translator, text: str) -> str | None:
     return candidates[0].target if candidates else None
 
 
-def bm25(book: Phrasebook, backend: str, stop_list: str) -> Answer:
+def bm25(book: Phrasebook, backend: str, stop_list: str | None, stems: bool) -> Answer:
     """The first of bm25s's three best. Its tokenizer is slow to start on each query."""
     import bm25s
 
     index = bm25s.BM25(backend=backend)
-    tokens = bm25s.tokenize(book.sources, stopwords=stop_list, show_progress=False)
+    stemmer = Stemmer.Stemmer("english") if stems else None
+    tokens = bm25s.tokenize(
+        book.sources, stopwords=stop_list, stemmer=stemmer, show_progress=False
+    )
     index.index(tokens, show_progress=False)
 
     def answer(text: str) -> str:
         words = WORD.findall(text.lower())  # the index knows no stop word
+        words = stemmer.stemWords(words) if stemmer else words
         rows, _ = index.retrieve([words], k=3, show_progress=False)
         return book.targets[rows[0, 0]]
 
@@ -65,11 +76,12 @@ class Race:
         self.problem = f"{len(book):,} pairs"
         self.translator = Translator().fit(book)
         self.sides: dict[str, Answer] = {OURS: partial(first_choice, self.translator)}
-        for name, words in STOP_LISTS.items():
-            self.sides[name] = bm25(book, backend, words)
+        for name, set_up in SET_UPS.items():
+            self.sides[name] = bm25(book, backend, *set_up)
         # These compile each side's loops, and build what is lazy.
         halves = [source[: len(source) // 2] for source in book.sources[:WARM_UP]]
         ask(self.sides, [f"{book.sources[0]} first", *halves])
+        gc.collect()  # or some side's query would pay for all this set-up's garbage
 
     def heat(self, kind: str, texts: list[str], wanted: Sequence[object]) -> list[Row]:
         """A row for each side. Its accuracy is there if any target is wanted."""
