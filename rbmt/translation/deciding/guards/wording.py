@@ -29,7 +29,9 @@ def swap(case: Comparison) -> Objection | None:
         named = topics_of(twin) + [key for key in twin.keys if key in known.SUBJECTS]
         new = [word for word in topics_of(asked) if word not in twin.words]
         gone = [word for word in named if word not in asked.words]
-        copied = new and gone and nearly_copies(asked, twin)
+        if not new or not gone:
+            continue
+        copied = nearly_copies(asked, twin)
         for ours, theirs in product(new, gone):
             head = _following(asked, ours)  # "bus station", "train station"
             same_head = is_topic(head) and head == _following(twin, theirs)
