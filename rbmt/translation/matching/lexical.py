@@ -26,6 +26,7 @@ class Spelling(NamedTuple):
 
     letters: np.ndarray
     pairs: np.ndarray
+    known: np.ndarray  # the `LexicalSpace.numbers` of its words
 
 
 class LexicalSpace:
@@ -107,7 +108,7 @@ class LexicalSpace:
             columns = np.array(lexicon.hashed_pairs(words))
             values = self.pair_rarity[columns]
             pairs[columns] = values * math.sqrt(self.pairs_share / (values @ values))
-        return Spelling(letters, pairs)
+        return Spelling(letters, pairs, self.numbers(words))
 
     def similarities(
         self, query: Spelling, rows: np.ndarray | None = None

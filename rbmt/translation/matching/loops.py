@@ -32,6 +32,32 @@ def _row_times(matrix: Matrix, row: int, vector: np.ndarray) -> float:
 
 
 @_compiled
+def unit_sum(weights: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """``unit(weights @ vectors)``."""
+    total = np.zeros(vectors.shape[1], np.float32)
+    for row in range(len(weights)):
+        for k in range(len(total)):
+            total[k] += weights[row] * vectors[row, k]
+    squared = np.float32(0)
+    for k in range(len(total)):
+        squared += total[k] * total[k]
+    return total / np.float32(np.sqrt(squared) + 1e-12)
+
+
+@_compiled
+def stretched(
+    vectors: np.ndarray, centre: np.ndarray, stretch: np.ndarray, length: float
+) -> np.ndarray:
+    """`Block.of_queries`."""
+    found = np.empty(vectors.shape, np.float32)
+    for row in range(len(vectors)):
+        direction = unit_sum(vectors[row] - centre, stretch)
+        for k in range(len(direction)):
+            found[row, k] = length * direction[k]
+    return found
+
+
+@_compiled
 def spelling(
     runs: Matrix,
     known: np.ndarray,
@@ -48,14 +74,16 @@ def spelling(
         _add_row(letters, runs, word)
     for at, column in enumerate(new_columns):
         letters[column] += new_values[at]
-    squared = np.float32(0)
-    for column in range(COLUMNS):
-        squared += letters[column] * letters[column]
+    squared = 0.0
+    for word in known:
+        squared += _row_times(runs, word, letters)
+    for at, column in enumerate(new_columns):
+        squared += new_values[at] * letters[column]
     scale = np.float32(np.sqrt(letters_share / squared))
     for column in range(COLUMNS):
         letters[column] *= scale
 
-    squared = np.float32(0)
+    squared = 0.0
     for column in pair_columns:
         squared += pair_rarity[column] * pair_rarity[column]
     for column in pair_columns:

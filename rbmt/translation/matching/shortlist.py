@@ -1,12 +1,12 @@
 """Rank the targets of a phrasebook that is too large for one classifier."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from rbmt.translation.matching.cells import Cells
+from rbmt.translation.matching.lexical import Spelling
 from rbmt.translation.matching.matcher import Ranked
 from rbmt.translation.matching.ranking import BIAS, SHARPNESS, fit_head
 from rbmt.translation.matching.space import Query, Space
@@ -20,9 +20,6 @@ CLEAR_LEAD = 0.15
 CELLS_FROM = 10_000  # sources; fewer are as quickly compared one and all
 OPENED = 8  # cells, for a shortlist; chapter 11 compares other numbers
 WIDEST_BY_CELLS = 256
-
-# One query's similarity to some sources, or to all.
-Measure = Callable[[np.ndarray | None], np.ndarray]
 
 
 class ShortlistMatcher(NamedTuple):
@@ -52,34 +49,34 @@ class ShortlistMatcher(NamedTuple):
 
     def _match(self, query: Query, top: int) -> list[Ranked]:
         spelling = self.space.lexical.read(query.tokens)
-        measure = partial(self.space.similarities, query, spelling)
-        rows = self.space.index.sharing(query.tokens, GLANCE)
-        ranked = self._by_similarity(measure, rows, max(top, 2))
+        rows = self.space.index.sharing(spelling.known, GLANCE)
+        ranked = self._by_similarity(query, spelling, rows, max(top, 2))
         if not _settled(ranked):
-            nearby = np.union1d(rows, self._nearest(query, measure, SHORTLIST))
-            ranked = self._by_head(self._by_similarity(measure, nearby, len(nearby)))
+            nearby = np.union1d(rows, self._nearest(query, spelling, SHORTLIST))
+            shortlist = self._by_similarity(query, spelling, nearby, len(nearby))
+            ranked = self._by_head(shortlist)
         size, widest = SHORTLIST, min(len(self.labels), max(WIDEST, SHORTLIST * top))
         wanted = min(top, self.space.lexical.n_targets)
         while len(ranked) < wanted and size < 4 * widest:
             listed = {found.label for found in ranked}
             last = ranked[-1].score if ranked else np.inf
-            wider = self._nearest(query, measure, size)
+            wider = self._nearest(query, spelling, size)
             ranked += [
                 found._replace(score=min(found.score, last))
-                for found in self._by_similarity(measure, wider, size)
+                for found in self._by_similarity(query, spelling, wider, size)
                 if found.label not in listed
             ]
             size *= 4
         return ranked[:top]
 
-    def _nearest(self, query: Query, measure: Measure, size: int) -> np.ndarray:
+    def _nearest(self, query: Query, spelling: Spelling, size: int) -> np.ndarray:
         if self.cells and size <= WIDEST_BY_CELLS:
             opened = self.opened * size // SHORTLIST
             by_meaning = self.cells.nearest(query.meaning, size, opened)
-            by_words = self.space.index.sharing(query.tokens, size)
+            by_words = self.space.index.sharing(spelling.known, size)
             rows = self._learned(np.union1d(by_meaning, by_words))
-            return rows[largest(measure(rows), size)]
-        similarities = measure(None)
+            return rows[largest(self.space.similarities(query, spelling, rows), size)]
+        similarities = self.space.similarities(query, spelling)
         if self.held is not None:
             similarities[self.held] = -np.inf
         return largest(similarities, size)
@@ -88,11 +85,12 @@ class ShortlistMatcher(NamedTuple):
         return rows if self.held is None else rows[~self.held[rows]]
 
     def _by_similarity(
-        self, measure: Measure, rows: np.ndarray, top: int
+        self, query: Query, spelling: Spelling, rows: np.ndarray, top: int
     ) -> list[Ranked]:
         """The ``top`` targets of these rows, each scored by its nearest."""
         rows = self._learned(rows)
-        distances, labels = (-measure(rows)).tolist(), self.labels[rows].tolist()
+        distances = (-self.space.similarities(query, spelling, rows)).tolist()
+        labels = self.labels[rows].tolist()
         found: dict[int, Ranked] = {}
         for distance, row, label in sorted(
             zip(distances, rows.tolist(), labels, strict=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from rbmt.translation.language.sentence import Sentence
 from rbmt.translation.language.spelling import UNSPACED
-from rbmt.translation.matching.blocks import fit_block, row_by_row
+from rbmt.translation.matching.blocks import Block, fit_block, row_by_row
 from rbmt.translation.matching.encoder import Encoder, unit
 from rbmt.translation.matching.lexical import LexicalSpace, Spelling
 from rbmt.translation.matching.spelling_table import SpellingTable
@@ -43,6 +43,7 @@ class _Classes(NamedTuple):
     lexical: type[LexicalSpace] = LexicalSpace
     vocabulary: type[Vocabulary] = Vocabulary
     word_index: type[WordIndex] = WordIndex
+    block: type[Block] = Block
 
 
 def _classes_for(n_sources: int) -> _Classes:
@@ -56,6 +57,7 @@ def _classes_for(n_sources: int) -> _Classes:
         compiled.CompiledLexicalSpace,
         compiled.CompiledVocabulary,
         compiled.CompiledWordIndex,
+        compiled.CompiledBlock,
     )
 
 
@@ -89,7 +91,7 @@ class Space:
             origins.append(np.zeros(SIZE, np.float32))
             shares.append(recipe.word_vectors)
         self._blocks = [
-            fit_block(*block, recipe.stretch)
+            self._classes.block(*fit_block(*block, recipe.stretch))
             for block in zip(vectors, origins, shares, strict=True)
         ]
         blocks = [b.of_sources(v) for b, v in zip(self._blocks, vectors, strict=True)]
@@ -106,12 +108,11 @@ class Space:
         texts = [sentence.clean for sentence in sentences]
         vectors = [encoder.embed(texts) for encoder in self.encoders]
         if self.recipe.word_vectors:
-            vectors.append(unit(np.array([w.lengths @ w.directions for w in words])))
+            vectors.append(self.vocabulary.unit_sums(words))
         blocks = [b.of_queries(v) for b, v in zip(self._blocks, vectors, strict=True)]
         meanings = _side_by_side(blocks, len(sentences))
-        for meaning, own in zip(meanings, tokens, strict=True):
-            if not own:
-                meaning[:] = 0
+        if not all(tokens):
+            meanings[[not own for own in tokens]] = 0
         return list(map(Query, sentences, tokens, words, meanings))
 
     def similarities(

@@ -12,14 +12,12 @@ class WordIndex:
     """The sources that hold each word, weighted by its rarity."""
 
     def __init__(self, lexical: LexicalSpace) -> None:
-        self._lexical = lexical
         self._holders = lexical.words.T.tocsr()
         self._counts = np.diff(self._holders.indptr)
         self._holders.data *= np.repeat(lexical.word_rarity**2, self._counts)
 
-    def sharing(self, words: list[str], size: int) -> np.ndarray:
-        """The rows of at most ``size`` sources, which share the most weight."""
-        known = self._lexical.numbers(words)
+    def sharing(self, known: np.ndarray, size: int) -> np.ndarray:
+        """At most ``size`` sources that share the most weight with these words."""
         if not len(known):
             return np.zeros(0, np.intp)
         known = known[self._counts[known].argsort(kind="stable")]

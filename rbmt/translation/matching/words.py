@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rbmt.translation.matching import lexical_features as lexicon
+from rbmt.translation.matching.encoder import unit
 from rbmt.translation.matching.lexical import LexicalSpace
 from rbmt.translation.matching.word_vectors import SIZE, word_vector
 
@@ -66,6 +67,10 @@ class Vocabulary:
             )
         ends = pairwise([0, *accumulate(map(len, distinct))])
         return [Words(directions[a:b], lengths[a:b], weights[a:b]) for a, b in ends]
+
+    def unit_sums(self, sentences: Sequence[Words]) -> np.ndarray:
+        """For each sentence, the sum of its words' vectors, at length 1."""
+        return unit(np.array([words.lengths @ words.directions for words in sentences]))
 
     def sums_of_sources(self) -> np.ndarray:
         """For each source, the sum of its words' vectors."""

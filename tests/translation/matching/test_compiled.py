@@ -52,6 +52,16 @@ def test_similarities_agree(both, text):
     assert fast.similarities(spelling) == pytest.approx(wanted, abs=1e-5)
 
 
+def test_meanings_agree(both):
+    sentences = list(map(read, QUERIES))
+    plain, fast = (
+        np.array([query.meaning for query in space.read_many(sentences)])
+        for space in both
+    )
+    assert fast == pytest.approx(plain, abs=1e-5)
+    assert plain[:-1].any(axis=1).all() and not fast[-1].any()
+
+
 def test_gram_matrices_agree(both):
     rows = np.array([WORDLESS, 5, 5, *range(90, 10, -3)])
     plain, fast = (space.lexical.gram(rows) for space in both)
@@ -64,16 +74,16 @@ def test_the_indexes_read_the_same_sources_and_keep_the_best(
     both, text, budget, monkeypatch
 ):
     monkeypatch.setattr(word_index, "BUDGET", budget)
-    words, lexical = read(text).tokens, both[0].lexical
-    plain, fast = (space.index.sharing(words, 10_000) for space in both)
+    lexical = both[0].lexical
+    known = lexical.numbers(read(text).tokens)
+    plain, fast = (space.index.sharing(known, 10_000) for space in both)
     assert sorted(fast) == sorted(plain)
 
     # Sources that tie may be chosen either way, so their weights are compared.
     monkeypatch.setattr(word_index, "BUDGET", 10_000)
-    known = lexical.numbers(words)
     shared = lexical.words[:, known] @ lexical.word_rarity[known] ** 2
     for space in both:
-        kept = np.sort(shared[space.index.sharing(words, 8)])
+        kept = np.sort(shared[space.index.sharing(known, 8)])
         assert kept == pytest.approx(np.sort(shared[shared > 0])[-8:], rel=1e-5)
 
 
