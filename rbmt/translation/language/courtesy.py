@@ -22,6 +22,12 @@ class Core(NamedTuple):
     positions: Sequence[int]
     courtesies: frozenset[Phrase] = frozenset()  # greetings and thanks, not "please"
 
+    def of(self, keys: list[str]) -> list[str]:
+        """The keys at these positions, or all of them if there is none."""
+        if len(self.positions) in (0, len(keys)):
+            return keys
+        return [keys[i] for i in self.positions]
+
 
 def core(keys: list[str], language: Language) -> Core:
     """A sentence's keys without its courtesies, and without the marks at its ends."""

@@ -71,7 +71,7 @@ class Sentence:
     @property
     def core_keys(self) -> list[str]:
         """The keys that say something; all of them if the sentence is a courtesy."""
-        return [self.keys[i] for i in self.core.positions] or self.keys
+        return self.core.of(self.keys)
 
     @cached_property
     def key(self) -> str:

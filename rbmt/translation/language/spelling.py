@@ -38,8 +38,9 @@ _WORD_PATTERN = r"""
     | MARK
 """.replace("AUXILIARY", _AUXILIARIES.replace(" ", "|"))
 _LETTER = rf"[[\p{{L}}\p{{M}}{_JOINERS}]--[{_UNSPACED}]]"
+_MARK = r"[^\s\x1c-\x1f]\p{M}*"  # to `str.split` these four are spaces too
 _WORD = regex.compile(
-    _WORD_PATTERN.replace("LETTER", _LETTER).replace("MARK", r"\S\p{M}*"),
+    _WORD_PATTERN.replace("LETTER", _LETTER).replace("MARK", _MARK),
     regex.V1 | regex.VERBOSE,
 )
 # The same pattern, for the standard library's engine, which is much quicker.
@@ -50,6 +51,7 @@ _BETWEEN_LETTERS = re.compile("[ '\";]")
 
 _IRREGULAR = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would"}
+_MOST_ENDINGS = 4  # "y'all'd'n't've"
 _NOT_NON = ("nonet", "nonsens", "nonstop", "nonchal", "nonplus")
 # After any other word "'s" may be a possessive, and is read as "s".
 _BEFORE_IS = "it he she that there here what where when who how why"
@@ -155,6 +157,8 @@ def _spell_out(typed: str, english: bool) -> tuple[str, ...]:
     word = without_accents(word)
     if spelled := CONTRACTIONS.get(_BETWEEN_LETTERS.sub("", word)):
         return tuple(spelled.split())
+    if word.count("'") > _MOST_ENDINGS:
+        return tuple(filter(None, word.split("'")))
     if word.startswith("non") and len(word) > 6 and not word.startswith(_NOT_NON):
         return "non", word[3:]
     stem, apostrophe, ending = word.rpartition("'")
@@ -163,5 +167,5 @@ def _spell_out(typed: str, english: bool) -> tuple[str, ...]:
     if ending == "s" and stem in _BEFORE_IS.split():
         return stem, "is"
     if ending == "t" and stem.endswith("n"):
-        return stem[:-1], "not"
+        return *_spell_out(stem[:-1], english), "not"
     return *_spell_out(stem, english), _ENDINGS.get(ending, ending)

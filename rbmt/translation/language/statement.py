@@ -15,6 +15,8 @@ from rbmt.translation.language.spelling import is_word
 IDIOM = re.compile(known.IDIOMS)
 HEDGE = re.compile(known.HEDGES)
 FREE_OF = re.compile(r"\b(\w+) - free\b")
+IN_AN_IDIOM = frozenset(["no", "not", "free", "/"])  # each idiom or hedge has one
+WITHOUT = re.compile(r"\bw / o\b")
 CLOCK = re.compile(r"([01]\d|2[0-3]):[0-5]\d")
 NOT_CONTENT = known.FILLERS | known.NEGATIONS | known.CLAUSE_ENDS
 SUPPORT = frozenset(["do", "does", "did", "any", "some", "a", "an", "ever", "longer"])
@@ -55,10 +57,9 @@ class Statement:
 @lru_cache(maxsize=2**14)
 def statement(sentence: Sentence) -> Statement:
     """What the sentence says, as far as word rules can tell."""
-    plain = sentence.plain_keys
-    keys = [plain[i] for i in sentence.core.positions] or plain
+    keys = sentence.core.of(sentence.plain_keys)
     if sentence.english:
-        keys = _without_idioms(" ".join(keys)).split()
+        keys = _without_idioms(keys)
         keys = [_unmistaken(k) if k[0] in NEGATION_INITIALS else k for k in keys]
     elif keys[1:2] == [","] and languages.negations(keys[:1], sentence.language):
         keys = keys[2:]  # "No, quiero ir" denies nothing
@@ -76,12 +77,11 @@ def statement(sentence: Sentence) -> Statement:
     return found
 
 
-def _without_idioms(text: str) -> str:
-    if "no" in text:  # as every idiom has; the pattern is slow
-        text = IDIOM.sub(" ", text)
-    if "- free" in text:
-        text = FREE_OF.sub(r"non \1", text)
-    return text.replace("w / o", "without")
+def _without_idioms(keys: list[str]) -> list[str]:
+    if IN_AN_IDIOM.isdisjoint(keys):
+        return keys
+    text = FREE_OF.sub(r"non \1", IDIOM.sub(" ", " ".join(keys)))
+    return WITHOUT.sub("without", text).split()
 
 
 @lru_cache(maxsize=2**16)
@@ -126,10 +126,11 @@ def _read_times(found: Statement) -> None:
 
 
 def _read_english(found: Statement) -> None:
-    text = " ".join(found.keys)
-    if "no" in text:  # as every hedge has
-        text, found.hedges = HEDGE.subn(" ", text)
-    keys = [key for key in text.split() if key not in "-'"]
+    keys = found.keys
+    if not IN_AN_IDIOM.isdisjoint(keys):
+        text, found.hedges = HEDGE.subn(" ", " ".join(keys))
+        keys = text.split()
+    keys = [key for key in keys if key not in "-'"]
     negated = awaited = False
     previous, particle = "", ""
     for before, key in zip(["", *keys], keys, strict=False):

@@ -15,7 +15,7 @@ from rbmt.translation.phrasebook.notation import NEVER, wordings
 
 FINAL_PUNCTUATION = " .,;:!?…。、，；：！？．｡؟،؛۔।॥։።"
 UNSPACED = "[\u0e00-\u0eff\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]"
-OPTIONAL_SPACE = re.compile(f" (?=[,;:!?]|{UNSPACED})|(?<={UNSPACED}) ")
+OPTIONAL_SPACE = re.compile(f" (?:(?=[,;:!?]|{UNSPACED})|(?<={UNSPACED} ))")
 COLUMNS = "sources", "targets", "meanings", "contexts", "written", "blanks"
 OTHER_FIELDS = "groups", "source_lang", "target_lang", "refusals"
 
@@ -256,7 +256,7 @@ class Phrasebook:
 
     def refuses(self, text: str) -> bool:
         """Whether the text is one of the refusals, by the rule of `exact`."""
-        return normalise(text) in self._refused
+        return bool(self._refused) and normalise(text) in self._refused
 
     def meaning(self, target: str) -> str:
         """What a target says: its ``meanings`` entry, or else its first source.

@@ -8,6 +8,7 @@ from rbmt.translation.language import sameness, sentence
 from rbmt.translation.language.languages import identify
 from rbmt.translation.language.sameness import SameSentences, is_typo, moods_clash
 from rbmt.translation.language.sentence import read, split_sentences
+from rbmt.translation.language.statement import statement
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
@@ -28,6 +29,8 @@ def test_the_examples_run(module):
         ("take .5 or 1½ at 7:30p.m.", "take .5 or 1 ½ at 7:30 p.m."),
         ("cantaloupe in a van t-shirt", "cantaloupe in a van t shirt"),
         ("wait...5 {n}", "wait 5"),
+        ("it n't work, N'T", "it not work not"),
+        pytest.param("a'" * 999 + "a", "a " * 1000, id="endless endings"),
     ],
 )
 def test_one_spelling_for_each_word(text, tokens):
@@ -49,6 +52,29 @@ def test_any_text_can_be_read_and_split_without_loss(text, language):
     assert SameSentences([found]).find(found) == [0]
     parts = split_sentences(text, language)
     assert "".join("".join(parts).split()) == "".join(text.split())
+
+
+# Random text hardly ever holds a contraction, so these are joined from their pieces.
+PIECES = ["n", "t", "n't", "'", "s", "do", "non", " ", "-", "é", "\u0301", "\x1c", "1"]
+
+
+@settings(seeded, max_examples=1_000)
+@given(st.lists(st.sampled_from(PIECES), max_size=6), st.sampled_from(["en", "fr"]))
+def test_no_key_is_empty_or_holds_a_space(pieces, language):
+    keys = read("".join(pieces), language).keys
+    assert " ".join(keys).split() == keys
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("tea w/o milk", "tea without milk"),
+        ("the window/oven is open", "the window / oven is open"),
+        ("tea w/ oat milk", "tea w / oat milk"),
+    ],
+)
+def test_only_the_whole_abbreviation_means_without(text, keys):
+    assert statement(read(text)).keys == keys.split()
 
 
 @pytest.mark.parametrize(
