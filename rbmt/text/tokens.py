@@ -36,6 +36,8 @@ def tokenize(text: str) -> list[str]:
 @lru_cache(maxsize=2**17)
 def stem(word: str) -> str:
     """The English Snowball (Porter2) stem of a lower-case word."""
+    if not word.isprintable():  # the stemmer refuses an undecoded byte
+        return word
     # A stemmer holds state, so threads must not share one.
     return Stemmer.Stemmer("english", maxCacheSize=0).stemWord(word)
 

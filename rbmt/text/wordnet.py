@@ -5,7 +5,7 @@ A synset is an integer. Words are lower-case, with spaces inside phrases.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Mapping
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -41,12 +41,16 @@ class _Rows:
     """Integer lists of unequal length, stored end to end."""
 
     def __init__(self, table: Mapping[str, np.ndarray], name: str) -> None:
-        self._values = table[name]
+        self.values = table[name]
         # A memory view is much quicker than an array to take one number from.
         self._starts = np.append(0, np.cumsum(table[f"{name}_lengths"], dtype=int)).data
 
     def __getitem__(self, row: int) -> list:
-        return self._values[self._starts[row] : self._starts[row + 1]].tolist()
+        return self.values[self._starts[row] : self._starts[row + 1]].tolist()
+
+    def filled(self) -> list[int]:
+        """The rows that are not empty."""
+        return np.flatnonzero(np.diff(self._starts)).tolist()
 
 
 class WordNet:
@@ -73,6 +77,14 @@ class WordNet:
         """The dictionary forms of a word: "mice" gives "mouse"."""
         forms = [self._words[w] for w, _ in self._look_up(word, pos)]
         return list(dict.fromkeys(forms))
+
+    def possible_forms(self, word: str) -> list[str]:
+        """All its `base_forms` and more, quickly: none is sought in the dictionary."""
+        forms = [word := word.lower().replace("_", " ")]
+        for pos, endings in _DETACHED.items():
+            if word.endswith(endings) or word in self._irregular:
+                forms += self._bases(word, pos)
+        return forms
 
     def senses(
         self, word: str, pos: str = PARTS_OF_SPEECH, top: int | None = None
@@ -103,6 +115,12 @@ class WordNet:
             for synset, opposite in self._antonyms[w]
             if synset in synsets
         }
+
+    @cached_property
+    def in_antonym_pairs(self) -> frozenset[str]:
+        """The dictionary forms that have an opposite, or are one."""
+        numbers = self._antonyms.filled() + self._antonyms.values[:, 1].tolist()
+        return frozenset(map(self._words.__getitem__, numbers))
 
     def ancestors(self, synset: int) -> dict[int, int]:
         """The fewest hops up to each synset above this one, itself included."""

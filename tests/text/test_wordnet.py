@@ -113,3 +113,9 @@ def test_the_verbs_similarity_matches_nltk(reference):
     ours = leacock_chodorow(lexicon.path_length(pay, book), wordnet.MAX_DEPTH["v"])
     theirs = reference.synset("pay.v.01").lch_similarity(reference.synset("book.v.01"))
     assert ours == pytest.approx(theirs)
+
+
+@pytest.mark.parametrize("word", WORDS)
+def test_the_possible_forms_hold_the_real_ones(word):
+    net = wordnet.load()
+    assert set(net.base_forms(word)) <= set(net.possible_forms(word))

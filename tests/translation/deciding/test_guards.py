@@ -6,7 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rbmt.translation.deciding import guards
+from rbmt.translation.deciding.guards.opposites import _may_be_paired, opposites_of
 from rbmt.translation.language import guard_words
+from rbmt.translation.language.languages import dictionary
 from rbmt.translation.language.numerals import numbers
 from rbmt.translation.language.sentence import read
 
@@ -26,6 +28,21 @@ def firm(query, examples, language="en"):
 def test_the_examples_run():
     outcome = doctest.testmod(guards)
     assert outcome.attempted and not outcome.failed
+
+
+def test_the_quick_test_for_opposites_passes_over_no_pair():
+    listed = " ".join(side for pair in guard_words.OPPOSITES for side in pair).split()
+    forms = [*sorted(dictionary().in_antonym_pairs)[::10], *listed, "table", "towel"]
+    words = [form + ending for form in forms for ending in ("", "s", "ed", "er")]
+    for word in [*words, "worse", "bought", "women"]:
+        opposed = opposites_of(word) - {f"un{word}", word.removeprefix("un")}
+        if opposed:
+            assert all(map(_may_be_paired, [word, *opposed])), word
+    assert not _may_be_paired("towels")
+
+
+def test_an_undecoded_byte_is_compared_like_any_mark():
+    assert not objections("\udcff wake me at seven", ["wake me at seven"])
 
 
 REVERSALS = [

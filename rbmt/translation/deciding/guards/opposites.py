@@ -34,10 +34,20 @@ def _may_clash(asked: Statement, example: Statement) -> bool:
         if (known.PARTICLES[particle], neighbour) in example.particles:
             return True
     ours, theirs = asked.words.items(), example.words.items()
-    if not (gone := theirs - ours):
+    new, gone = dict(ours - theirs), dict(theirs - ours)
+    paired = any(map(_may_be_paired, new)) and any(map(_may_be_paired, gone))
+    if not paired and not any(word.startswith("un") for word in new | gone):
         return False
-    opposed = set().union(*[opposites_of(word) for word, _ in ours - theirs])
-    return any(not opposed.isdisjoint(_forms(word)) for word, _ in gone)
+    opposed = set().union(*map(opposites_of, new))
+    return any(not opposed.isdisjoint(_forms(word)) for word in gone)
+
+
+@lru_cache(maxsize=2**16)
+def _may_be_paired(word: str) -> bool:
+    """False for most words, which then need not be sought in the dictionary."""
+    paired, listed = dictionary().in_antonym_pairs, _listed()
+    forms = dictionary().possible_forms(word)
+    return not paired.isdisjoint(forms) or not listed.keys().isdisjoint(forms)
 
 
 def _clash(

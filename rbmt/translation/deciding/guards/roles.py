@@ -43,6 +43,8 @@ def _about(side: str, word: str) -> Objection:
 @lru_cache(maxsize=2**14)
 def _others(sentence: Statement) -> list[str]:
     """The people besides the speaker and the hearer: "she", "my son"."""
+    if known.PERSONS.keys().isdisjoint(sentence.keys):
+        return []
     return [
         key
         for before, key in zip(["", *sentence.keys], sentence.keys, strict=False)
@@ -102,9 +104,11 @@ def _crossing(asked: Statement, example: Statement) -> tuple[str, str, str] | No
 @lru_cache(maxsize=2**14)
 def _places(sentence: Statement) -> dict[str, int]:
     """Where each word stands, if it stands only once."""
-    last = {key: i for i, key in enumerate(sentence.keys)}
-    repeated = {key for i, key in enumerate(sentence.keys) if last[key] != i}
-    return {key: i for key, i in last.items() if key not in repeated}
+    places = {key: i for i, key in enumerate(sentence.keys)}
+    if len(places) < len(sentence.keys):
+        for key in {key for i, key in enumerate(sentence.keys) if places[key] != i}:
+            del places[key]
+    return places
 
 
 def exchange(case: Comparison) -> Objection | None:
