@@ -69,6 +69,7 @@ def identify(code: str | None, sources: Sequence[str]) -> str:
     return best if clear else ""
 
 
+@cache
 def dictionary() -> "WordNet":
     """The English dictionary, imported late because NumPy is slow to import."""
     from rbmt.text import wordnet

@@ -81,6 +81,8 @@ def order(case: Comparison) -> Objection | None:
 def _crossing(asked: Statement, example: Statement) -> tuple[str, str, str] | None:
     if ("by" in asked.keys) != ("by" in example.keys):  # a passive
         return None
+    if _in_the_same_order(asked.keys, example.keys):
+        return None
     theirs = _places(example)
     ours = [key for key in _places(asked) if key in theirs]
     places = [theirs[key] for key in ours]
@@ -99,6 +101,11 @@ def _crossing(asked: Statement, example: Statement) -> tuple[str, str, str] | No
         if left and right and not free:
             return ours[left[-1]], ours[pivot], ours[right[0]]
     return None
+
+
+def _in_the_same_order(ours: list[str], theirs: list[str]) -> bool:
+    shared = set(ours).intersection(theirs).__contains__
+    return list(filter(shared, ours)) == list(filter(shared, theirs))
 
 
 @lru_cache(maxsize=2**14)
