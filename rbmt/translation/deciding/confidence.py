@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -75,13 +75,9 @@ class Model:
     leeway: float = 1.0  # the odds of a mistake that they predict, over the real odds
 
     def scores(self, evidence: Sequence[float]) -> np.ndarray:
-        wordings = evidence[WORDINGS_COLUMN]
-        terms = [*evidence, *[wordings * value for value in evidence], 1.0]
-        return self._coefficients.dot(terms)
-
-    @cached_property
-    def _coefficients(self) -> np.ndarray:
-        return np.vstack([self.weights, self.per_wording, self.offsets]).T
+        values = np.array(evidence)
+        by_wordings = evidence[WORDINGS_COLUMN] * values.dot(self.per_wording)
+        return values.dot(self.weights) + by_wordings + self.offsets
 
 
 @cache
@@ -105,8 +101,7 @@ def chance(scores: np.ndarray, near_misses: float, shift: float = 0.0) -> np.nda
     """That a proposal is right, by Bayes' rule for another share of near misses."""
     share = max(near_misses, LEAST_SHARE)
     prior = share / (1 - share) * (1 - FITTED_SHARE) / FITTED_SHARE
-    odds = np.exp(scores.T)
-    right, wrong, near_miss = odds[0], odds[1], odds[2]
+    right, wrong, near_miss = np.exp(scores.T)
     return right / (right + math.exp(-shift) * (wrong + prior * near_miss))
 
 

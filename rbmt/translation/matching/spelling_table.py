@@ -31,10 +31,9 @@ class SpellingTable:
     def of(self, queries: Sequence[list[str]]) -> np.ndarray:
         """Each query's similarity to every source."""
         table = self._by_pairs(queries)
-        zeros = np.zeros(lexicon.COLUMNS, np.float32)
         for row, query in zip(table, queries, strict=True):
             if query:
-                row += self._by_letters(query, zeros)
+                row += self._by_letters(query)
         return table
 
     def _by_pairs(self, queries: Sequence[list[str]]) -> np.ndarray:
@@ -52,14 +51,13 @@ class SpellingTable:
         np.add.at(table.ravel(), cells, products)
         return table
 
-    def _by_letters(self, query: list[str], totals: np.ndarray) -> np.ndarray:
-        """``totals`` is room to add the runs in: all zeros, before and after."""
+    def _by_letters(self, query: list[str]) -> np.ndarray:
         words = [self._words.get(w) or self._learn(w) for w in dict.fromkeys(query)]
         columns = np.concatenate([word.runs.columns for word in words], dtype=np.intp)
         values = np.concatenate([word.runs.values for word in words])
+        totals = np.zeros(lexicon.COLUMNS, np.float32)
         np.add.at(totals, columns, values)
         scale = math.sqrt(self._space.letters_share / (totals[columns] @ values))
-        totals[columns] = 0
         return scale * np.add.reduce([word.products for word in words])
 
     def _learn(self, word: str) -> _Word:

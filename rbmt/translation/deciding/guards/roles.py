@@ -43,8 +43,6 @@ def _about(side: str, word: str) -> Objection:
 @lru_cache(maxsize=2**14)
 def _others(sentence: Statement) -> list[str]:
     """The people besides the speaker and the hearer: "she", "my son"."""
-    if known.PERSONS.keys().isdisjoint(sentence.keys):
-        return []
     return [
         key
         for before, key in zip(["", *sentence.keys], sentence.keys, strict=False)
@@ -81,8 +79,6 @@ def order(case: Comparison) -> Objection | None:
 def _crossing(asked: Statement, example: Statement) -> tuple[str, str, str] | None:
     if ("by" in asked.keys) != ("by" in example.keys):  # a passive
         return None
-    if _in_the_same_order(asked.keys, example.keys):
-        return None
     theirs = _places(example)
     ours = [key for key in _places(asked) if key in theirs]
     places = [theirs[key] for key in ours]
@@ -103,19 +99,12 @@ def _crossing(asked: Statement, example: Statement) -> tuple[str, str, str] | No
     return None
 
 
-def _in_the_same_order(ours: list[str], theirs: list[str]) -> bool:
-    shared = set(ours).intersection(theirs).__contains__
-    return list(filter(shared, ours)) == list(filter(shared, theirs))
-
-
 @lru_cache(maxsize=2**14)
 def _places(sentence: Statement) -> dict[str, int]:
     """Where each word stands, if it stands only once."""
-    places = {key: i for i, key in enumerate(sentence.keys)}
-    if len(places) < len(sentence.keys):
-        for key in {key for i, key in enumerate(sentence.keys) if places[key] != i}:
-            del places[key]
-    return places
+    last = {key: i for i, key in enumerate(sentence.keys)}
+    repeated = {key for i, key in enumerate(sentence.keys) if last[key] != i}
+    return {key: i for key, i in last.items() if key not in repeated}
 
 
 def exchange(case: Comparison) -> Objection | None:
