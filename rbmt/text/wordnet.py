@@ -4,7 +4,7 @@ A synset is an integer. Words are lower-case, with spaces inside phrases.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
@@ -80,11 +80,8 @@ class WordNet:
 
     def possible_forms(self, word: str) -> list[str]:
         """All its `base_forms` and more, quickly: none is sought in the dictionary."""
-        forms = [word := word.lower().replace("_", " ")]
-        for pos, endings in _DETACHED.items():
-            if word.endswith(endings) or word in self._irregular:
-                forms += self._bases(word, pos)
-        return forms
+        word = _as_listed(word)
+        return [word, *(base for _, base in self._possible_bases(word))]
 
     def senses(
         self, word: str, pos: str = PARTS_OF_SPEECH, top: int | None = None
@@ -146,14 +143,19 @@ class WordNet:
 
     def _read(self, word: str) -> dict[str, list[_Reading]]:
         """What a surface word may be, in each part of speech that it may have."""
-        word = word.lower().replace("_", " ")
+        word = _as_listed(word)
         readings = {pos: [own] for pos, own in self._entry(word).items()}
+        for pos, base in self._possible_bases(word):
+            if reading := self._entry(base).get(pos):
+                readings.setdefault(pos, []).append(reading)
+        return readings
+
+    def _possible_bases(self, word: str) -> Iterator[tuple[str, str]]:
+        """`_bases` in every part of speech, as (part of speech, base) pairs."""
         for pos, endings in _DETACHED.items():
             if word.endswith(endings) or word in self._irregular:
                 for base in self._bases(word, pos):
-                    if reading := self._entry(base).get(pos):
-                        readings.setdefault(pos, []).append(reading)
-        return readings
+                    yield pos, base
 
     def _bases(self, word: str, pos: str) -> list[str]:
         """What else the word may be a form of."""
@@ -173,6 +175,10 @@ class WordNet:
                     entry[pos] = _Reading(number, [])
                 entry[pos].synsets.append(synset)
         return entry
+
+
+def _as_listed(word: str) -> str:
+    return word.lower().replace("_", " ")
 
 
 @cache
