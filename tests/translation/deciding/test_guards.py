@@ -11,6 +11,7 @@ from rbmt.translation.language import guard_words
 from rbmt.translation.language.languages import dictionary
 from rbmt.translation.language.numerals import numbers
 from rbmt.translation.language.sentence import read
+from rbmt.translation.language.statement import IN_AN_IDIOM
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 
@@ -284,6 +285,9 @@ def test_no_idiom_or_hedge_is_skipped_by_the_quick_test_for_them():
     for pattern in guard_words.IDIOMS, guard_words.HEDGES:
         choices = regex.sub(r"\((?:[^()]|(?R))*\)", "", pattern).split("|")
         assert all("no" in choice for choice in choices)
+        for choice in choices:
+            words = regex.findall("[a-z]+", choice.replace(r"\b", " "))
+            assert not IN_AN_IDIOM.isdisjoint(words), choice
 
 
 def test_the_reason_names_the_side_that_does_it():
